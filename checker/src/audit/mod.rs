@@ -1,0 +1,1 @@
+//! Proves that an R1CS allows at most one value of each output.

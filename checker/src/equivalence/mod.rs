@@ -1,0 +1,1 @@
+//! Holds each gadget against the software and the RTL.

@@ -1,0 +1,1 @@
+//! The software ciphers and modes behind keyproof.

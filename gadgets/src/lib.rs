@@ -1,0 +1,1 @@
+//! Cipher gadgets for R1CS and Plonkish circuits.

@@ -1,0 +1,1 @@
+//! Sealed files, and zero-knowledge proofs about keys and what they open.
