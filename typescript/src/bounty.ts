@@ -1,0 +1,68 @@
+import { numberToBytesBE } from "@noble/curves/utils.js";
+import { bytesToHex, concatBytes, hexToBytes } from "@noble/hashes/utils.js";
+import { type Hex, proofBytes, selector } from "./calldata.ts";
+import { type Circuit, statementDigest } from "./context.ts";
+import { KeyproofError } from "./errors.ts";
+import type { Proof } from "./groth16.ts";
+import { type Integer, toUnsigned } from "./integers.ts";
+import { encodeWord } from "./points.ts";
+import { circuitOf, publicSignals, type Statement } from "./statements.ts";
+
+/** Where a claim is good: for one recipient, at one `KeyBounty` contract, on one chain. */
+export interface ClaimTarget {
+  recipient: string;
+  contract: string;
+  chainId: Integer;
+}
+
+// Ciphers for which no way to a matching key is known that is much better than trying 2^128 of them.
+const STRONG =
+  /^(aes-(128|256)|mimc[57]-(bn254|bls12-381)|speedy-[567]-192|lowmc-(256-128-63-14|128-128-10-32))$/;
+// Sized for one or two known plaintexts.
+const STRONG_FOR_ONE_BLOCK = "lowmc-128-128-10-20";
+
+function checkPinsKey({ kind, cipher }: Circuit): void {
+  if (STRONG.test(cipher.name) || (kind === "block" && cipher.name === STRONG_FOR_ONE_BLOCK)) return;
+  throw new KeyproofError(
+    `a ${kind} statement under ${cipher.name} is not known to pin the key, so a bounty could be won without it: ` +
+      "use AES, a named MiMC, SPEEDY with 5 to 7 rounds, lowmc-256-128-63-14 or lowmc-128-128-10-32",
+  );
+}
+
+function addressBytes(address: string, name: string): Uint8Array {
+  const text = String(address).trim();
+  if (!/^0x[\da-f]{40}$/i.test(text)) throw new KeyproofError(`${name} must be 0x and 40 hex digits`);
+  if (BigInt(text) === 0n) throw new KeyproofError(`${name} is the zero address`);
+  return hexToBytes(text.slice(2));
+}
+
+/**
+ * The `statementDigest` and `signals` to construct a `KeyBounty` with.
+ *
+ * @throws KeyproofError if half of the statement is missing, or its cipher is too weak to pin a key.
+ */
+export function bountyTerms(statement: Statement): { statementDigest: Hex; signals: bigint[] } {
+  const circuit = circuitOf(statement);
+  checkPinsKey(circuit);
+  return {
+    statementDigest: `0x${bytesToHex(statementDigest(circuit))}`,
+    signals: publicSignals(statement).slice(0, -1),
+  };
+}
+
+/** The challenge to prove a claim under: 20 bytes of recipient, 20 of contract and 32 of chain. */
+export function bountyChallenge({ recipient, contract, chainId }: ClaimTarget): Uint8Array {
+  return concatBytes(
+    addressBytes(recipient, "the recipient"),
+    addressBytes(contract, "the contract"),
+    numberToBytesBE(toUnsigned(chainId, 256, "the chain"), 32),
+  );
+}
+
+/** The whole calldata of a call to a bounty's `claim`. */
+export function claimCalldata(recipient: string, proof: Proof): Hex {
+  const address = bytesToHex(addressBytes(recipient, "the recipient")).padStart(64, "0");
+  const bytes = proofBytes(proof).slice(2);
+  const proofOffset = 64;
+  return `0x${selector("claim(address,bytes)")}${address}${encodeWord(proofOffset)}${encodeWord(bytes.length / 2)}${bytes}`;
+}

@@ -1,0 +1,34 @@
+import { readFileSync } from "node:fs";
+import { KeyproofError } from "../errors.ts";
+import { readVerifyingKey, type VerifyingKey } from "../groth16.ts";
+import { encodeG1, encodeG2 } from "../points.ts";
+import { packagePath } from "./paths.ts";
+
+// The most signals are those that keep the contract under EIP-170's 24,576 bytes.
+const TEMPLATES = {
+  bn254: { file: "Groth16VerifierBn254.sol.template", mostSignals: 300 },
+  "bls12-381": { file: "Groth16VerifierBls12381.sol.template", mostSignals: 150 },
+};
+
+/** The Solidity source of a `Groth16Verifier` contract for this key, on either curve. */
+export function solidityVerifier(verifyingKey: VerifyingKey): string {
+  const { curve, alpha, beta, gamma, delta, ic } = readVerifyingKey(verifyingKey);
+  const { file, mostSignals } = TEMPLATES[curve];
+  const [constant, ...signals] = ic.map((point) => encodeG1(curve, point));
+  if (signals.length < 1 || signals.length > mostSignals) {
+    throw new KeyproofError(
+      `a ${curve} verifier takes 1 to ${mostSignals} public signals, not ${signals.length}`,
+    );
+  }
+  const values: Record<string, string> = {
+    signal_count: String(signals.length),
+    alpha: encodeG1(curve, alpha),
+    neg_beta: encodeG2(curve, beta.negate()),
+    neg_gamma: encodeG2(curve, gamma.negate()),
+    neg_delta: encodeG2(curve, delta.negate()),
+    ic_constant: constant,
+    ic_signals: signals.join(""),
+  };
+  const template = readFileSync(packagePath(`contracts/${file}`), "utf8");
+  return template.replace(/\{\{(\w+)\}\}/g, (_, placeholder: string) => values[placeholder]);
+}

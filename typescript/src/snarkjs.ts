@@ -1,0 +1,33 @@
+import type * as Snarkjs from "snarkjs";
+import { KeyproofError } from "./errors.ts";
+
+/** snarkjs keeps each curve, with its pool of workers, in one of these globals. */
+const POOLS = ["curve_bn128", "curve_bls12381"] as const;
+const pools = globalThis as Partial<Record<(typeof POOLS)[number], { terminate(): Promise<void> } | null>>;
+
+let queue: Promise<unknown> = Promise.resolve();
+
+export async function importSnarkjs(): Promise<typeof Snarkjs> {
+  try {
+    return await import("snarkjs");
+  } catch (cause) {
+    throw new KeyproofError("this needs snarkjs: run `npm install snarkjs`", { cause });
+  }
+}
+
+/**
+ * Runs `work`, then ends the workers that it started, which would keep Node alive. Workers that
+ * were there before are the caller's. Calls queue, so that one does not end another's workers.
+ */
+export function withWorkers<Result>(work: () => Promise<Result>): Promise<Result> {
+  const result = queue.then(async () => {
+    const absent = POOLS.filter((name) => !pools[name]);
+    try {
+      return await work();
+    } finally {
+      for (const name of absent) await pools[name]?.terminate();
+    }
+  });
+  queue = result.catch(() => undefined);
+  return result;
+}
