@@ -1,0 +1,153 @@
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crate::keyed::{self, Keying};
+use crate::lowmc::LowMc;
+use crate::speedy::{self, Speedy};
+use crate::{Domain, Error, Field, Key, KeyedCipher, instances, mimc};
+
+/// The family and constants behind a [`Cipher`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// `lowmc-N-K-M-R`.
+    LowMc(Arc<LowMc>),
+    /// `speedy-R-192`.
+    Speedy(Arc<Speedy>),
+    /// `mimc5-bn254` and its like.
+    Mimc(mimc::Instance),
+}
+
+/// A block cipher, chosen by name with [`str::parse`]. Clones share their constants.
+#[derive(Clone)]
+pub struct Cipher(Arc<Inner>);
+
+struct Inner {
+    name: String,
+    algorithm: Algorithm,
+    block: Domain,
+    key: Domain,
+    keying: Keying,
+}
+
+impl Cipher {
+    fn new(algorithm: Algorithm) -> Result<Self, Error> {
+        let (name, block, key, keying) = match &algorithm {
+            Algorithm::LowMc(lowmc) => {
+                let (n, k) = (lowmc.block_bits(), lowmc.key_bits());
+                let name = format!("lowmc-{n}-{k}-{}-{}", lowmc.sboxes(), lowmc.rounds());
+                (
+                    name,
+                    Domain::Bits(n),
+                    Domain::Bits(k),
+                    keyed::scheduled(lowmc),
+                )
+            }
+            Algorithm::Speedy(speedy) => {
+                let name = format!("speedy-{}-{}", speedy.rounds(), speedy::BITS);
+                let bits = Domain::Bits(speedy::BITS);
+                (name, bits, bits, keyed::scheduled(speedy))
+            }
+            Algorithm::Mimc(mimc) => {
+                let field = Domain::Field(mimc.field());
+                (mimc.name.to_owned(), field, field, mimc.prepare()?)
+            }
+        };
+        Ok(Self(Arc::new(Inner {
+            name,
+            algorithm,
+            block,
+            key,
+            keying,
+        })))
+    }
+
+    /// The full name, as files record it.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The family and its constants.
+    pub fn algorithm(&self) -> &Algorithm {
+        &self.0.algorithm
+    }
+
+    /// Where plaintexts and ciphertexts come from.
+    pub fn block_domain(&self) -> Domain {
+        self.0.block
+    }
+
+    /// Where keys come from.
+    pub fn key_domain(&self) -> Domain {
+        self.0.key
+    }
+
+    /// The one field that a field cipher belongs to. A bit cipher can be proved in any.
+    pub fn field(&self) -> Option<Field> {
+        match self.0.block {
+            Domain::Field(field) => Some(field),
+            Domain::Bits(_) => None,
+        }
+    }
+
+    /// Runs the key schedule.
+    pub fn with_key(&self, key: &Key) -> Result<KeyedCipher, Error> {
+        self.0.key.check(key.expose())?;
+        Ok(KeyedCipher {
+            cipher: self.clone(),
+            engine: (self.0.keying)(key.expose()),
+        })
+    }
+}
+
+impl FromStr for Cipher {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let lower = text.trim().to_ascii_lowercase();
+        let name = instances::expand_alias(&lower);
+        if let Some(mimc) = mimc::Instance::ALL.into_iter().find(|i| i.name == name) {
+            return Self::new(Algorithm::Mimc(mimc));
+        }
+        if let Some(field) = name.strip_prefix("mimc3-")
+            && mimc::Instance::ALL
+                .iter()
+                .any(|i| i.field().to_string() == field)
+        {
+            // 3 divides p - 1 in every proof field, which is why the instances use 5 and 7.
+            return Err(Error::NotAPermutation {
+                exponent: 3,
+                gcd: 3,
+            });
+        }
+        let unknown = || Error::UnknownCipher(text.chars().take(60).collect());
+        let (family, numbers) = name.split_once('-').ok_or_else(unknown)?;
+        let numbers: Result<Vec<usize>, _> = numbers.split('-').map(str::parse).collect();
+        Self::new(match (family, numbers.as_deref()) {
+            ("lowmc", Ok(&[n, k, m, r])) => Algorithm::LowMc(Arc::new(LowMc::new(n, k, m, r)?)),
+            ("speedy", Ok(&[r, speedy::BITS])) => Algorithm::Speedy(Arc::new(Speedy::new(r)?)),
+            _ => return Err(unknown()),
+        })
+    }
+}
+
+impl PartialEq for Cipher {
+    fn eq(&self, other: &Self) -> bool {
+        self.name() == other.name()
+    }
+}
+
+impl Eq for Cipher {}
+
+impl fmt::Display for Cipher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Cipher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,82 @@
+//! The table of instances: which ciphers are listed, what is known of them, and which may seal.
+
+use crate::Cipher;
+
+struct Entry {
+    name: &'static str,
+    may_seal: bool,
+    status: &'static str,
+}
+
+const fn sealing(name: &'static str, status: &'static str) -> Entry {
+    Entry {
+        name,
+        may_seal: true,
+        status,
+    }
+}
+
+const fn research(name: &'static str, status: &'static str) -> Entry {
+    Entry {
+        name,
+        may_seal: false,
+        status,
+    }
+}
+
+const MIMC: &str = "no full-round attack known";
+const PICNIC: &str = "a Picnic set, sized for one or two plaintexts a key";
+const PICNIC_4: &str = "a Picnic set that two chosen plaintexts break (ePrint 2020/1034)";
+const FEW_SBOXES: &str = "few S-boxes a round, a shape attacked in ePrint 2022/019";
+const UNLISTED: &str = "not a reviewed instance; its parameters may give no security";
+
+#[rustfmt::skip]
+const TABLE: &[Entry] = &[
+    sealing("lowmc-256-128-63-14", "the recommended LowMC; no attack known, and no margin"),
+    research("lowmc-128-128-10-20", PICNIC),
+    research("lowmc-128-128-10-32", FEW_SBOXES),
+    research("lowmc-129-129-43-4", PICNIC_4),
+    research("speedy-5-192", "attacks stop one round short, and it is rated for only 2^64 blocks of data"),
+    sealing("speedy-6-192", "attacks stop one round short"),
+    sealing("speedy-7-192", "broken in theory, at 2^185 time and 2^183 data (ePrint 2025/915)"),
+    sealing("mimc5-bls12-381", MIMC),
+    sealing("mimc5-bn254", MIMC),
+    sealing("mimc7-bn254", MIMC),
+    sealing("mimc5-pallas", MIMC),
+];
+
+pub(crate) fn expand_alias(name: &str) -> &str {
+    match name {
+        "lowmc" => "lowmc-256-128-63-14",
+        "speedy" => "speedy-7-192",
+        "mimc" => "mimc5-pallas",
+        full => full,
+    }
+}
+
+impl Cipher {
+    /// The instances in the table. Other LowMC and SPEEDY parameters work too, by name.
+    pub fn listed() -> impl Iterator<Item = Self> {
+        let parse = |entry: &Entry| entry.name.parse().expect("the table holds valid names");
+        TABLE.iter().map(parse)
+    }
+
+    fn entry(&self) -> Option<&'static Entry> {
+        TABLE.iter().find(|entry| entry.name == self.name())
+    }
+
+    /// Whether files may be sealed with it, and sealed files that name it may be read.
+    pub fn may_seal(&self) -> bool {
+        self.entry().is_some_and(|entry| entry.may_seal)
+    }
+
+    /// What the literature says of its security, in a line.
+    pub fn status(&self) -> &'static str {
+        match (self.entry(), self.name()) {
+            (Some(entry), _) => entry.status,
+            (None, "lowmc-192-192-10-30" | "lowmc-256-256-10-38") => PICNIC,
+            (None, "lowmc-192-192-64-4" | "lowmc-255-255-85-4") => PICNIC_4,
+            (None, _) => UNLISTED,
+        }
+    }
+}

@@ -1,0 +1,116 @@
+use crate::Value;
+
+/// A matrix over GF(2). Bit `i` of a product is the parity of row `i` AND the input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BitMatrix {
+    rows: usize,
+    columns: usize,
+    words: Vec<u64>,
+}
+
+impl BitMatrix {
+    /// The matrix whose entry in row `i` and column `j` is `entry(i, j)`.
+    pub fn from_fn(rows: usize, columns: usize, entry: impl Fn(usize, usize) -> bool) -> Self {
+        Self::from_words(rows, columns, |row, start, width| {
+            (0..width).fold(0, |word, j| word | u64::from(entry(row, start + j)) << j)
+        })
+    }
+
+    /// Fills row 0 first, asking `word(row, first column, width)` for up to 64 entries at a time.
+    pub(crate) fn from_words(
+        rows: usize,
+        columns: usize,
+        mut word: impl FnMut(usize, usize, usize) -> u64,
+    ) -> Self {
+        let mut words = Vec::with_capacity(rows * columns.div_ceil(64));
+        for row in 0..rows {
+            for start in (0..columns).step_by(64) {
+                words.push(word(row, start, (columns - start).min(64)));
+            }
+        }
+        Self {
+            rows,
+            columns,
+            words,
+        }
+    }
+
+    /// The number of rows, which is the width of a product.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns, which is the width of an input.
+    pub fn columns(&self) -> usize {
+        self.columns
+    }
+
+    /// One entry.
+    pub fn get(&self, row: usize, column: usize) -> bool {
+        self.row(row)[column / 64] >> (column % 64) & 1 == 1
+    }
+
+    /// The columns in which a row has a one, in order.
+    pub fn ones(&self, row: usize) -> impl Iterator<Item = usize> + '_ {
+        self.row(row).iter().enumerate().flat_map(|(index, &word)| {
+            let nonzero = |word: u64| (word != 0).then_some(word);
+            std::iter::successors(nonzero(word), move |&rest| nonzero(rest & (rest - 1)))
+                .map(move |rest| 64 * index + rest.trailing_zeros() as usize)
+        })
+    }
+
+    fn row(&self, row: usize) -> &[u64] {
+        let stride = self.columns.div_ceil(64);
+        &self.words[row * stride..][..stride]
+    }
+
+    /// The product with a column of bits.
+    pub fn multiply(&self, input: &Value) -> Value {
+        let input = input.to_limbs(self.columns.div_ceil(64));
+        Value::from_bits(self.rows, |row| {
+            let products = self.row(row).iter().zip(input.iter());
+            products.fold(0, |sum, (a, b)| sum ^ (a & b)).count_ones() % 2 == 1
+        })
+    }
+
+    pub(crate) fn has_full_rank(&self) -> bool {
+        self.clone().eliminate(self.columns, false) == self.rows.min(self.columns)
+    }
+
+    /// The inverse of a square matrix of full rank.
+    pub(crate) fn inverse(&self) -> Self {
+        let size = self.rows;
+        let mut both = Self::from_fn(size, 2 * size, |i, j| {
+            j.checked_sub(size)
+                .map_or_else(|| self.get(i, j), |j| i == j)
+        });
+        both.eliminate(size, true);
+        Self::from_fn(size, size, |i, j| both.get(i, size + j))
+    }
+
+    /// Gaussian elimination on the first `columns` columns. Returns their rank.
+    fn eliminate(&mut self, columns: usize, clear_above: bool) -> usize {
+        let stride = self.columns.div_ceil(64);
+        let mut pivot_row = vec![0; stride];
+        let mut rank = 0;
+        for column in 0..columns {
+            let Some(pivot) = (rank..self.rows).find(|&row| self.get(row, column)) else {
+                continue;
+            };
+            for word in 0..stride {
+                self.words.swap(rank * stride + word, pivot * stride + word);
+            }
+            pivot_row.copy_from_slice(self.row(rank));
+            let first = if clear_above { 0 } else { rank };
+            for row in self.words[first * stride..].chunks_exact_mut(stride) {
+                let mask = (row[column / 64] >> (column % 64) & 1).wrapping_neg();
+                for (word, pivot) in row.iter_mut().zip(&pivot_row) {
+                    *word ^= pivot & mask;
+                }
+            }
+            self.words[rank * stride..][..stride].copy_from_slice(&pivot_row);
+            rank += 1;
+        }
+        rank
+    }
+}
