@@ -1,0 +1,122 @@
+//! Checks an S-box's pair of input and output, and does not compute it.
+//!
+//! ```text
+//! q1 = f0 * f1,   q2 = q1 * f2,   ...,   q_last * f_last = 0
+//! ```
+//!
+//! Each `f` is a linear form in 1, the input bits, the output bits and the earlier `q`. It vanishes
+//! on its own batch of the table's rows, and on no wrong pair. So if the bits are 0 or 1, the chain
+//! holds exactly when the pair is in the table. That is tried on every pair, in the proof's own
+//! field, each time a chain is made: soundness does not rest on the search or on `known.json`.
+
+mod forms;
+mod search;
+
+use std::sync::LazyLock;
+
+use ark_ff::PrimeField;
+use serde::Deserialize;
+
+use super::builder::{Builder, Small};
+use crate::Error;
+use crate::netlist::Table;
+use forms::{Factors, Randomness};
+
+/// The search's results for the ciphers that ship. They save its seconds, and pin the circuits.
+#[derive(Deserialize)]
+struct Known {
+    table: Vec<u16>,
+    batches: Vec<Vec<usize>>,
+}
+
+static KNOWN: LazyLock<Vec<Known>> =
+    LazyLock::new(|| serde_json::from_str(include_str!("known.json")).expect("valid JSON"));
+
+pub(super) struct Chain<F> {
+    forms: Vec<Vec<F>>,
+}
+
+impl<F: PrimeField> Chain<F> {
+    pub(super) fn new(table: &Table) -> Result<Self, Error> {
+        let known = KNOWN.iter().find(|known| {
+            known.table == table.entries() && table.output_bits() == table.input_bits()
+        });
+        let batches = known.map_or_else(|| search::batches(table), |known| known.batches.clone());
+        Self::from_batches(table, &batches)
+    }
+
+    fn from_batches(table: &Table, batches: &[Vec<usize>]) -> Result<Self, Error> {
+        let mut randomness = Randomness::new("coefficients");
+        let mut factors = Factors::new(table);
+        let solved = batches.iter().try_for_each(|batch| {
+            factors.push(factors.vanishing_on(batch, &mut randomness)?);
+            Some(())
+        });
+        match solved.is_some() && factors.accept_exactly_the_table() {
+            true => Ok(Self {
+                forms: factors.forms,
+            }),
+            false => Err(Error::Table(
+                "no chain checks this table in this field".into(),
+            )),
+        }
+    }
+
+    /// `pair` is the input bits and then the output bits, all known to be 0 or 1.
+    pub(super) fn constrain(&self, cs: &mut Builder<F>, pair: Vec<Small>) {
+        let mut variables: Vec<Small> = [Small::constant(1)].into_iter().chain(pair).collect();
+        let row = |cs: &Builder<F>, form: &[F], variables: &[Small]| {
+            let mut row = Vec::new();
+            for (&coefficient, variable) in form.iter().zip(variables) {
+                row.extend(variable.0.iter().map(|&(small, wire)| match small {
+                    1 => (coefficient, wire),
+                    _ => (coefficient * cs.integer(small), wire),
+                }));
+            }
+            row
+        };
+        let mut product = row(cs, &self.forms[0], &variables);
+        let Some((last, inner)) = self.forms[1..].split_last() else {
+            return cs.constrain_zero("table check", product);
+        };
+        for form in inner {
+            let q = cs.product("table chain", row(cs, form, &variables), product);
+            variables.push(Small::wire(q));
+            product = vec![(F::ONE, q)];
+        }
+        cs.constrain(
+            "table check",
+            [row(cs, last, &variables), product, Vec::new()],
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ark_bn254::Fr;
+
+    use super::*;
+
+    fn table(known: &Known) -> Table {
+        Table::new(known.table.clone(), known.table.len().ilog2() as usize).unwrap()
+    }
+
+    #[test]
+    fn the_search_finds_the_known_batches() {
+        assert!(!KNOWN.is_empty());
+        for known in KNOWN.iter() {
+            assert_eq!(search::batches(&table(known)), known.batches);
+        }
+    }
+
+    #[test]
+    fn batches_that_miss_a_row_or_admit_a_wrong_pair_are_refused() {
+        let (table, batches) = (table(&KNOWN[0]), &KNOWN[0].batches);
+        assert!(Chain::<Fr>::from_batches(&table, batches).is_ok());
+        assert!(Chain::<Fr>::from_batches(&table, &batches[..batches.len() - 1]).is_err());
+        // These rows have their top input bit in common, and so have many wrong pairs.
+        let mut loose = batches.clone();
+        loose.push((0..24).collect());
+        assert!(Chain::<Fr>::from_batches(&table, &loose).is_err());
+    }
+}

@@ -1,0 +1,1 @@
+//! Writes a netlist as a Verilog module.
