@@ -1,0 +1,227 @@
+//! Spreads determination from the inputs.
+//!
+//! A wire is *determined* when any two solutions with the same inputs give it the same value.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::digits::Digits;
+use super::field::ZERO;
+use super::form::{Form, Wire};
+use super::relation::{Patterns, Relation};
+use super::shapes::Shapes;
+
+/// Why wires are determined, which is also how to compute them.
+pub enum Reason {
+    /// The first constraint settles the wire, or else the second does.
+    Solved(Wire, [usize; 2]),
+    Digits(Vec<Wire>, Rc<Digits>),
+    Listed(Vec<Wire>, Rc<Relation>),
+    /// No reason: the search for two witnesses chooses this wire.
+    Chosen(Wire),
+}
+
+/// What is worked out once for a constraint that defines no wire.
+#[derive(Clone, Default)]
+struct Check {
+    digits: Option<Rc<Digits>>,
+    relation: Option<Rc<Relation>>,
+}
+
+pub struct Prover<'a> {
+    pub shapes: &'a Shapes<'a>,
+    pub determined: Vec<bool>,
+    pub reasons: Vec<Reason>,
+    /// How many wires of each constraint are open.
+    open: Vec<usize>,
+    /// Constraints with one open wire.
+    solvable: Vec<usize>,
+    /// Constraints that have changed since the costlier rules last saw them.
+    stale: BTreeSet<usize>,
+    checks: Vec<Option<Check>>,
+    /// For each wire, the checks that rest on it without naming it.
+    watchers: Vec<Vec<usize>>,
+    patterns: Patterns,
+}
+
+impl<'a> Prover<'a> {
+    pub fn run(shapes: &'a Shapes<'a>) -> Self {
+        let circuit = shapes.circuit;
+        let open: Vec<_> = circuit.members.iter().map(Vec::len).collect();
+        let mut prover = Self {
+            shapes,
+            determined: vec![false; circuit.wires()],
+            reasons: Vec::new(),
+            solvable: (0..open.len()).filter(|&index| open[index] == 1).collect(),
+            stale: (0..open.len()).filter(|&index| open[index] > 1).collect(),
+            checks: vec![None; open.len()],
+            watchers: vec![Vec::new(); circuit.wires()],
+            patterns: Patterns::default(),
+            open,
+        };
+        prover.determined[0] = true;
+        for &input in &circuit.system.inputs {
+            prover.determine(input);
+        }
+        prover.saturate();
+        prover
+    }
+
+    pub fn open_outputs(&self) -> impl Iterator<Item = Wire> + '_ {
+        (1..=self.shapes.circuit.system.outputs).filter(|&wire| !self.determined[wire])
+    }
+
+    /// Goes on as if `wire` were an input. What follows is then no proof.
+    pub fn choose(&mut self, wire: Wire) {
+        self.conclude(Reason::Chosen(wire));
+        self.saturate();
+    }
+
+    fn conclude(&mut self, reason: Reason) {
+        match &reason {
+            Reason::Solved(wire, _) | Reason::Chosen(wire) => self.determine(*wire),
+            Reason::Digits(wires, _) | Reason::Listed(wires, _) if wires.is_empty() => return,
+            Reason::Digits(wires, _) | Reason::Listed(wires, _) => {
+                wires.iter().for_each(|&wire| self.determine(wire))
+            }
+        }
+        self.reasons.push(reason);
+    }
+
+    fn determine(&mut self, wire: Wire) {
+        if std::mem::replace(&mut self.determined[wire], true) {
+            return;
+        }
+        for &index in &self.shapes.circuit.uses[wire] {
+            self.open[index] -= 1;
+            if self.open[index] == 1 {
+                self.solvable.push(index);
+            }
+            if self.open[index] > 0 {
+                self.stale.insert(index);
+            }
+        }
+        self.stale.extend(std::mem::take(&mut self.watchers[wire]));
+    }
+
+    fn saturate(&mut self) {
+        loop {
+            if let Some(index) = self.solvable.pop() {
+                self.solve(index);
+            } else if let Some(index) = self.stale.pop_first() {
+                self.examine(index);
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// A constraint that is linear in its one open wire determines it, unless the coefficient can be zero.
+    fn solve(&mut self, index: usize) -> Option<()> {
+        let (shapes, circuit) = (self.shapes, self.shapes.circuit);
+        let field = circuit.field;
+        let wire = *circuit.members[index]
+            .iter()
+            .find(|&&wire| !self.determined[wire])?;
+        let constraint = &circuit.constraints[index];
+        let [a, b, c] = &constraint.0;
+        let (factor, holder, slope, own) = match constraint.coefficients(wire) {
+            _ if shapes.definition[wire] == Some(index) => return self.solved(wire, [index; 2]),
+            [ZERO, ZERO, _] => return self.solved(wire, [index; 2]),
+            [ZERO, slope, own] => (a, b, slope, own),
+            [slope, ZERO, own] => (b, a, slope, own),
+            _ => return None,
+        };
+        // The wire's coefficient vanishes just when `factor` equals `critical`.
+        shapes.budget.spend(4 * circuit.members[index].len())?;
+        let critical = field.div(own, slope);
+        let gap = factor.plus(field, field.neg(critical), &Form::constant(field.one));
+        // The constraint then says that `remainder` is zero, which may be plainly false, as for an inverse.
+        let remainder = c.plus(field, field.neg(critical), holder);
+        let is_absurd = remainder
+            .in_terms_of(field, &gap)
+            .is_some_and(|[_, offset]| offset != ZERO);
+        if is_absurd || shapes.values(index, wire).is_some() {
+            return self.solved(wire, [index; 2]);
+        }
+        let other = *circuit.uses[wire]
+            .iter()
+            .find(|&&other| self.settles_at_zero(other, wire, &gap))?;
+        self.solved(wire, [index, other])
+    }
+
+    fn solved(&mut self, wire: Wire, constraints: [usize; 2]) -> Option<()> {
+        self.conclude(Reason::Solved(wire, constraints));
+        Some(())
+    }
+
+    /// Whether constraint `index` determines `wire` when the determined form `gap` is zero, as in a zero test.
+    fn settles_at_zero(&self, index: usize, wire: Wire, gap: &Form) -> bool {
+        let circuit = self.shapes.circuit;
+        let [a, b, c] = &circuit.constraints[index].0;
+        let vanishes =
+            |factor: &Form| matches!(factor.in_terms_of(circuit.field, gap), Some([_, ZERO]));
+        self.shapes
+            .budget
+            .spend(circuit.members[index].len())
+            .is_some()
+            && c.wires()
+                .filter(|&other| !self.determined[other])
+                .eq([wire])
+            && (vanishes(a) || vanishes(b))
+    }
+
+    /// Tries the rules for several bits at once.
+    fn examine(&mut self, index: usize) -> Option<()> {
+        let shapes = self.shapes;
+        let members = &shapes.circuit.members[index];
+        let check = match shapes.defines[index] {
+            Some(wire) if !self.determined[wire] => return None,
+            None if self.open[index] > 0 || self.checks[index].is_some() => self.check(index),
+            _ => Check::default(),
+        };
+        shapes.budget.spend(1 + members.len() / 8)?;
+        let digits = check.digits.or_else(|| {
+            let mut open = members
+                .iter()
+                .filter(|&&wire| !self.determined[wire])
+                .peekable();
+            (open.peek().is_some() && open.all(|&wire| !shapes.is_unknown(wire))).then_some(())?;
+            Digits::of(shapes, index, |wire| self.determined[wire]).map(Rc::new)
+        });
+        if let Some(digits) = digits {
+            shapes.budget.spend(digits.atoms().len() / 8)?;
+            self.conclude(Reason::Digits(digits.forced(&self.determined), digits));
+        }
+        let relation = check.relation?;
+        self.conclude(Reason::Listed(
+            relation.forced(shapes, &self.determined)?,
+            relation,
+        ));
+        Some(())
+    }
+
+    fn check(&mut self, index: usize) -> Check {
+        if let Some(check) = &self.checks[index] {
+            return check.clone();
+        }
+        let shapes = self.shapes;
+        let mut check = Check::default();
+        if !shapes.circuit.members[index]
+            .iter()
+            .any(|&wire| shapes.is_unknown(wire))
+        {
+            check.digits = Digits::of(shapes, index, |_| false).map(Rc::new);
+            check.relation = Relation::of(shapes, index, &mut self.patterns).map(Rc::new);
+        }
+        let atoms = check.digits.iter().flat_map(|digits| digits.atoms());
+        let bits = check
+            .relation
+            .iter()
+            .flat_map(|relation| relation.bits.iter().map(|bit| bit.0));
+        for wire in atoms.chain(bits).filter(|&wire| !self.determined[wire]) {
+            self.watchers[wire].push(index);
+        }
+        self.checks[index].insert(check).clone()
+    }
+}
