@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::keyed::{self, Keying};
 use crate::lowmc::LowMc;
 use crate::speedy::{self, Speedy};
-use crate::{Domain, Error, Field, Key, KeyedCipher, instances, mimc};
+use crate::{Domain, Error, Field, Key, KeyedCipher, aes, instances, mimc};
 
 /// The family and constants behind a [`Cipher`].
 #[derive(Clone, Debug)]
@@ -17,6 +17,11 @@ pub enum Algorithm {
     Speedy(Arc<Speedy>),
     /// `mimc5-bn254` and its like.
     Mimc(mimc::Instance),
+    /// `aes-128` and `aes-256`.
+    Aes {
+        /// The width of the key.
+        key_bits: usize,
+    },
 }
 
 /// A block cipher, chosen by name with [`str::parse`]. Clones share their constants.
@@ -49,6 +54,12 @@ impl Cipher {
                 let bits = Domain::Bits(speedy::BITS);
                 (name, bits, bits, keyed::scheduled(speedy))
             }
+            &Algorithm::Aes { key_bits } => (
+                format!("aes-{key_bits}"),
+                Domain::Bits(128),
+                Domain::Bits(key_bits),
+                aes::keying(key_bits),
+            ),
             Algorithm::Mimc(mimc) => {
                 let field = Domain::Field(mimc.field());
                 (mimc.name.to_owned(), field, field, mimc.prepare()?)
@@ -127,6 +138,7 @@ impl FromStr for Cipher {
         Self::new(match (family, numbers.as_deref()) {
             ("lowmc", Ok(&[n, k, m, r])) => Algorithm::LowMc(Arc::new(LowMc::new(n, k, m, r)?)),
             ("speedy", Ok(&[r, speedy::BITS])) => Algorithm::Speedy(Arc::new(Speedy::new(r)?)),
+            ("aes", Ok(&[key_bits @ (128 | 256)])) => Algorithm::Aes { key_bits },
             _ => return Err(unknown()),
         })
     }

@@ -32,6 +32,8 @@ const UNLISTED: &str = "not a reviewed instance; its parameters may give no secu
 
 #[rustfmt::skip]
 const TABLE: &[Entry] = &[
+    sealing("aes-256", "the conservative choice"),
+    sealing("aes-128", "the standard, with no practical attack"),
     sealing("lowmc-256-128-63-14", "the recommended LowMC; no attack known, and no margin"),
     research("lowmc-128-128-10-20", PICNIC),
     research("lowmc-128-128-10-32", FEW_SBOXES),

@@ -14,6 +14,7 @@
 //! # Ok::<(), keyproof_ciphers::Error>(())
 //! ```
 
+pub mod aes;
 mod cipher;
 mod domain;
 mod error;

@@ -81,10 +81,43 @@ impl Encryptor {
             let prefix = net.constant(domain, &Value::from(length as u64));
             state = self.encrypt(net.step("length"), key, &prefix);
         }
-        for chunk in chunks {
+        let mut chunks = chunks.to_vec();
+        if mode == MacMode::Cmac {
+            self.finish_cmac_message(net, key, &mut chunks, length);
+        }
+        for chunk in &chunks {
             let input = net.step("chain").add(&state, chunk);
             state = self.encrypt(net, key, &input);
         }
         state
     }
+
+    /// Pads the last block unless it is whole, and adds the subkey that says which it was.
+    fn finish_cmac_message(
+        &self,
+        net: &mut Netlist,
+        key: &Word,
+        blocks: &mut Vec<Word>,
+        length: usize,
+    ) {
+        let zero = Word::Bits(vec![Bit::ZERO; 128]);
+        let encrypted = self.encrypt(net.step("subkey"), key, &zero);
+        let mut subkey = double(net, encrypted.bits());
+        let mut last = blocks.pop().unwrap_or(zero).bits().to_vec();
+        if length == 0 || !length.is_multiple_of(16) {
+            last[127 - 8 * (length % 16)] = Bit::ONE;
+            subkey = double(net, &subkey);
+        }
+        blocks.push(Word::Bits(net.xor_each(&last, &subkey)));
+    }
+}
+
+/// Times x, modulo x^128 + x^7 + x^2 + x + 1.
+fn double(net: &mut Netlist, block: &[Bit]) -> Vec<Bit> {
+    let mut doubled = block.to_vec();
+    doubled.rotate_right(1);
+    for bit in [1, 2, 7] {
+        doubled[bit] = net.xor([doubled[bit], block[127]]);
+    }
+    doubled
 }

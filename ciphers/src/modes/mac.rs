@@ -12,6 +12,8 @@ pub enum MacMode {
     Prefixed,
     /// Plain CBC-MAC over whole chunks. It is safe only if a key sees messages of one length.
     CbcMac,
+    /// CMAC (NIST SP 800-38B), for a 128-bit block.
+    Cmac,
 }
 
 impl MacMode {
@@ -30,6 +32,9 @@ impl MacMode {
                      {length} bytes; the prefixed mode takes any length"
                 )))
             }
+            Self::Cmac if cipher.block_domain() != Domain::Bits(128) => Err(Error::Mode(format!(
+                "cmac needs a 128-bit block, which {cipher} does not have"
+            ))),
             _ => Ok(()),
         }
     }
@@ -42,6 +47,7 @@ impl FromStr for MacMode {
         match text.trim().to_ascii_lowercase().as_str() {
             "prefixed" => Ok(Self::Prefixed),
             "cbc-mac" => Ok(Self::CbcMac),
+            "cmac" => Ok(Self::Cmac),
             _ => Err(Error::UnknownMode(text.chars().take(60).collect())),
         }
     }
@@ -52,6 +58,7 @@ impl fmt::Display for MacMode {
         f.write_str(match self {
             Self::Prefixed => "prefixed",
             Self::CbcMac => "cbc-mac",
+            Self::Cmac => "cmac",
         })
     }
 }
@@ -59,6 +66,7 @@ impl fmt::Display for MacMode {
 /// A tag in the making, for a message that arrives in pieces.
 pub struct Mac<'a> {
     keyed: &'a KeyedCipher,
+    mode: MacMode,
     domain: Domain,
     state: Value,
     /// The last chunk seen, held back because it may be the message's last.
@@ -73,10 +81,11 @@ impl<'a> Mac<'a> {
         mode.check(keyed.cipher(), length)?;
         Ok(Self {
             keyed,
+            mode,
             domain: keyed.cipher().block_domain(),
             state: match mode {
                 MacMode::Prefixed => keyed.engine.encrypt(&length.into()),
-                MacMode::CbcMac => Value::default(),
+                MacMode::CbcMac | MacMode::Cmac => Value::default(),
             },
             pending: Vec::new(),
             promised: length,
@@ -111,6 +120,14 @@ impl<'a> Mac<'a> {
                 self.received, self.promised
             )));
         }
+        if self.mode == MacMode::Cmac {
+            let mut subkey = double(&self.keyed.engine.encrypt(&Value::default()));
+            if self.pending.len() < 16 {
+                self.pending.push(0x80);
+                subkey = double(&subkey);
+            }
+            self.state = self.domain.add(&self.state, &subkey);
+        }
         if !self.pending.is_empty() {
             self.absorb_pending();
         }
@@ -124,4 +141,10 @@ impl<'a> Mac<'a> {
         self.state = self.keyed.engine.encrypt(&input);
         self.pending.clear();
     }
+}
+
+/// Times x, modulo x^128 + x^7 + x^2 + x + 1.
+fn double(block: &Value) -> Value {
+    let shifted = Value::from_bits(128, |bit| bit > 0 && block.bit(bit - 1));
+    Domain::Bits(128).add(&shifted, &Value::from(0x87 * u64::from(block.bit(127))))
 }

@@ -5,7 +5,8 @@ use proptest::prelude::*;
 
 use crate::keyed;
 
-const CIPHERS: [&str; 5] = [
+const CIPHERS: [&str; 6] = [
+    "aes-256",
     "lowmc-256-128-63-2",
     "lowmc-129-129-43-4",
     "lowmc-20-20-6-2",

@@ -2,6 +2,7 @@ use std::str::FromStr;
 
 use ark_ff::PrimeField;
 use keyproof_ciphers::mimc::{Feistel, Instance};
+use keyproof_ciphers::modes::{Mac, MacMode};
 use keyproof_ciphers::{Cipher, Key};
 use serde_json::Value as Json;
 
@@ -45,7 +46,10 @@ fn every_cipher_file_encrypts_and_decrypts() {
             assert_eq!(block.format(&plaintext), text("plaintext"), "{name}");
         }
     }
-    assert!(files >= 16 + 3 + 4, "only {files} files were understood");
+    assert!(
+        files >= 16 + 3 + 4 + 2,
+        "only {files} files were understood"
+    );
 }
 
 fn check_hash<F: PrimeField>(instance: Instance, name: &str) {
@@ -76,5 +80,23 @@ fn feistel_and_sponge_match_circomlib() {
         let expected = elements(&v["outputs"]);
         let outputs = feistel.sponge(element(&v["key"]), &elements(&v["inputs"]), expected.len());
         assert_eq!(outputs, expected);
+    }
+}
+
+#[test]
+fn aes_macs_match_another_library() {
+    for (name, mode) in [
+        ("aes-128-cmac", MacMode::Cmac),
+        ("aes-128-cbc-mac", MacMode::CbcMac),
+    ] {
+        for v in vectors(name) {
+            let bytes = |field: &str| hex::decode(v[field].as_str().unwrap()).unwrap();
+            let tag = Mac::tag(
+                &crate::keyed("aes-128", &bytes("key")),
+                mode,
+                &bytes("message"),
+            );
+            assert_eq!(tag.unwrap().to_be_bytes(16), bytes("tag"), "{name}");
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! One gadget for each cipher, to be read beside its paper.
 
+pub mod aes;
 pub mod lowmc;
 pub mod mimc;
 pub mod speedy;
@@ -21,6 +22,9 @@ pub fn encryption(cipher: &Cipher) -> Result<Netlist, Error> {
         }
         (Algorithm::Speedy(instance), Word::Bits(key), Word::Bits(plaintext)) => {
             Word::Bits(speedy::encrypt(&mut net, instance, key, plaintext))
+        }
+        (Algorithm::Aes { .. }, Word::Bits(key), Word::Bits(plaintext)) => {
+            Word::Bits(aes::encrypt(&mut net, key, plaintext))
         }
         (Algorithm::Mimc(instance), Word::Element(key), Word::Element(plaintext)) => {
             Word::Element(mimc::Rounds::named(instance).encrypt(&mut net, *key, *plaintext))

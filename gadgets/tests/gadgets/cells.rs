@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ark_ff::PrimeField;
-use keyproof_ciphers::{Value, lowmc, speedy};
+use keyproof_ciphers::{Value, aes, lowmc, speedy};
 use keyproof_gadgets::netlist::{Bit, Netlist, Table, Word};
 use keyproof_gadgets::r1cs::{R1cs, evaluate};
 
@@ -149,6 +149,7 @@ fn tables_refuse_every_wrong_output() {
         (Table::new(lowmc::SBOX, 3), 4),
         (Table::new(present, 4), 5),
         (Table::new(speedy::SBOX, 6), 10),
+        (Table::new(aes::SBOX, 8), 20),
     ];
     for (table, cost) in tables {
         table_cell::<ark_bls12_381::Fr>(table.clone().unwrap(), cost);

@@ -115,8 +115,8 @@ mod tests {
         assert!(Chain::<Fr>::from_batches(&table, batches).is_ok());
         assert!(Chain::<Fr>::from_batches(&table, &batches[..batches.len() - 1]).is_err());
         // These rows have their top input bit in common, and so have many wrong pairs.
-        let mut loose = batches.clone();
-        loose.push((0..24).collect());
+        let mut loose = vec![(0..32).collect(), (32..64).collect()];
+        loose.extend(batches.iter().cloned());
         assert!(Chain::<Fr>::from_batches(&table, &loose).is_err());
     }
 }
