@@ -10,6 +10,7 @@ mod error;
 pub mod modes;
 pub mod netlist;
 mod plan;
+pub mod plonkish;
 pub mod r1cs;
 pub mod signals;
 pub mod verilog;
