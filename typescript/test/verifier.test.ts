@@ -1,23 +1,17 @@
 import { Hardfork } from "@ethereumjs/common";
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import * as snarkjs from "snarkjs";
-import { Chain, compileSolidity } from "../../examples/dapp/chain.ts";
 import { CURVES } from "../src/field.ts";
 import { readProof } from "../src/groth16.ts";
 import { proofBytes, SCALAR_MODULUS, verifierCalldata, verify, type VerifyingKey } from "../src/index.ts";
 import { range } from "../src/integers.ts";
-import { packagePath } from "../src/node/paths.ts";
 import { solidityVerifier } from "../src/node/solidity.ts";
 import { encodeG1, encodeG2, encodeWord, PAIRINGS } from "../src/points.ts";
 import { withWorkers } from "../src/snarkjs.ts";
 import { testProver } from "./support/circom.ts";
+import { deployed, FALSE, TRUE } from "./support/evm.ts";
 import { g1Json, g2Json, rerandomised, strayG2 } from "./support/forgeries.ts";
-
-const CALLER = `0x${"11".repeat(20)}`;
-const TRUE = `0x${encodeWord(1)}`;
-const FALSE = `0x${encodeWord(0)}`;
 
 // Three public signals, like a `block` statement. The last is in no constraint.
 const CIRCUIT = `pragma circom 2.1.0;
@@ -29,13 +23,6 @@ template Cube() {
     signal output out <== square * secret + offset;
 }
 component main {public [offset, unused]} = Cube();`;
-
-async function deployed(source: string, settings?: object, hardfork?: Hardfork) {
-  const contract = compileSolidity({ "Verifier.sol": source }, settings).Groth16Verifier;
-  const chain = await Chain.start(1, hardfork);
-  const to = await chain.deploy(CALLER, contract);
-  return { abi: contract.abi, call: (data: string) => chain.send({ from: CALLER, to, data }) };
-}
 
 for (const curve of CURVES) {
   describe(`the ${curve} verifiers`, async () => {
@@ -160,44 +147,6 @@ for (const curve of CURVES) {
       test("refuse every proof on a chain without EIP-2537", async () => {
         assert.equal((await (await deployed(source, {}, Hardfork.Cancun)).call(calldata)).output, FALSE);
       });
-    }
-  });
-}
-
-for (const count of [1, 3, 40]) {
-  test(`the bn254 verifier takes snarkjs's calldata for no more gas, with ${count} signals`, async (t) => {
-    const { zkey, verifyingKey, prove } = await testProver(
-      `pragma circom 2.1.0;
-      template Products(n) {
-          signal input x;
-          signal output out[n];
-          for (var i = 0; i < n; i++) out[i] <== x * (x + i);
-      }
-      component main = Products(${count});`,
-      "bn254",
-    );
-    const { proof, publicSignals } = await prove({ x: 7 });
-    const calldata = verifierCalldata(proof, publicSignals);
-    const groth16 = readFileSync(
-      packagePath("node_modules/snarkjs/templates/verifier_groth16.sol.ejs"),
-      "utf8",
-    );
-    const theirSource = (await withWorkers(() =>
-      snarkjs.zKey.exportSolidityVerifier(zkey, { groth16 }),
-    )) as string;
-    const theirArguments = await snarkjs.groth16.exportSolidityCallData(proof, publicSignals.map(String));
-    for (const enabled of [true, false]) {
-      const verifier = await deployed(solidityVerifier(verifyingKey), { optimizer: { enabled } });
-      assert.equal(
-        verifier.abi.encodeFunctionData("verifyProof", JSON.parse(`[${theirArguments}]`) as []),
-        calldata,
-      );
-      const ours = await verifier.call(calldata);
-      const theirs = await (await deployed(theirSource, { optimizer: { enabled } })).call(calldata);
-      const figures = `optimiser ${enabled ? "on" : "off"}: ours ${ours.gas} gas, snarkjs's ${theirs.gas}`;
-      t.diagnostic(figures);
-      assert.deepEqual([ours.output, theirs.output], [TRUE, TRUE]);
-      assert(ours.gas <= theirs.gas, figures);
     }
   });
 }

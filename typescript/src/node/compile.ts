@@ -1,5 +1,5 @@
 import { spawn, spawnSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
+import { cpSync, mkdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join, parse, resolve } from "node:path";
 import { text } from "node:stream/consumers";
@@ -44,7 +44,7 @@ function compiler(): string[] {
   }
 }
 
-export async function runCircom(args: string[]): Promise<string> {
+async function runCircom(args: string[]): Promise<string> {
   const [program, ...prefix] = (command ??= compiler());
   // circom2 sees files through paths relative to its folder, and does not follow `..` in an include path.
   const child = spawn(program, [...prefix, ...args], { cwd: parse(process.cwd()).root });
@@ -53,6 +53,15 @@ export async function runCircom(args: string[]): Promise<string> {
   const log = stripVTControlCharacters(streams.join(""));
   if (status !== 0) throw new KeyproofError(`circom failed:\n${log}`);
   return log;
+}
+
+/** A folder that holds `keyproof/circuits`. A checkout or an alias has another name, and needs a copy. */
+function templateLibrary(output: string): string {
+  const root = packagePath(".");
+  if (basename(root) === "keyproof") return dirname(root);
+  const library = join(output, "include");
+  cpSync(join(root, "circuits"), join(library, "keyproof", "circuits"), { recursive: true });
+  return library;
 }
 
 /** Compiles a circom file, in which `include "keyproof/circuits/..."` finds this package's templates. */
@@ -72,7 +81,7 @@ export async function compile(file: string, options: CompileOptions): Promise<Co
     ],
     ...(wasm ? ["--wasm"] : []),
     ...(inspect ? ["--inspect"] : []),
-    ...[...libraries, dirname(packagePath("."))].flatMap((folder) => ["-l", resolve(folder)]),
+    ...[...libraries, templateLibrary(output)].flatMap((folder) => ["-l", resolve(folder)]),
   ]);
   const name = basename(file, ".circom");
   return { r1cs: join(output, `${name}.r1cs`), wasm: join(output, `${name}_js`, `${name}.wasm`), log };

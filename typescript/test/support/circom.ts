@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -5,12 +6,19 @@ import { type Curve, type CircuitInput, prove, type Proof, type VerifyingKey } f
 import { compile, type CompileOptions } from "../../src/node/compile.ts";
 import { insecureSetup } from "../../src/node/insecure-setup.ts";
 import { packagePath } from "../../src/node/paths.ts";
+import { System } from "./constraints.ts";
+
+const scratch = mkdtempSync(join(tmpdir(), "keyproof-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 /** A folder that goes when the tests end. */
 export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), "keyproof-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  return mkdtempSync(join(scratch, "test-"));
+}
+
+/** A circom file with all the templates, then `text`. */
+export function withTemplates(text: string): string {
+  return `pragma circom 2.1.5;\ninclude "keyproof/circuits/keyproof.circom";\n${text}`;
 }
 
 export async function compileSource(source: string, curve: Curve, options: Partial<CompileOptions> = {}) {
@@ -18,6 +26,13 @@ export async function compileSource(source: string, curve: Curve, options: Parti
   const file = join(output, "main.circom");
   writeFileSync(file, source);
   return compile(file, { curve, output, libraries: [packagePath("node_modules")], ...options });
+}
+
+/** Compiles a circuit, of which `--inspect` must have nothing to say. */
+export async function inspected(source: string, curve: Curve, options: Partial<CompileOptions> = {}) {
+  const compiled = await compileSource(source, curve, { inspect: true, ...options });
+  assert.doesNotMatch(compiled.log, /warning/i);
+  return new System(compiled, curve);
 }
 
 export interface TestProver {
