@@ -1,0 +1,161 @@
+//! One cipher's row of the table.
+
+use keyproof_ciphers::{Cipher, Key};
+use keyproof_gadgets::netlist::Netlist;
+use rayon::prelude::*;
+
+use super::cases::{self, Case, Cases};
+use super::compare::{self, Direction, Observation};
+use super::rtl::{Reference, Simulation};
+use super::tool::Scratch;
+use super::{Core, Error, Finding, Implementation, Options, Row, Status, circom, circuits, formal};
+
+/// Cases run this many at a time, which bounds memory and ends a failing run early.
+const BATCH: usize = 1024;
+
+pub struct Subject<'a> {
+    cipher: &'a Cipher,
+    options: &'a Options,
+    netlist: Netlist,
+    cases: Cases,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(cipher: &'a Cipher, options: &'a Options) -> Result<Self, Error> {
+        Ok(Self {
+            cipher,
+            options,
+            cases: cases::gather(cipher, options)?,
+            netlist: keyproof_gadgets::ciphers::encryption(cipher)?,
+        })
+    }
+
+    pub fn row(&self, columns: &[Implementation]) -> Result<Row, Error> {
+        let results = columns.iter().map(|&column| self.cell(column));
+        Ok(Row {
+            cipher: self.cipher.to_string(),
+            inputs: self.cases.all.len(),
+            known_answers: self.cases.known_answers,
+            results: results.collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn cell(&self, column: Implementation) -> Result<Finding, Error> {
+        let (cipher, timeout) = (self.cipher, self.options.timeout);
+        let absent = |reason: &str| Ok(Finding::new(column, Status::NotApplicable, reason));
+        match column {
+            Implementation::Software => self.each(column, "", |case| run_software(cipher, case)),
+            Implementation::Netlist => self.each(column, "", |case| {
+                circuits::run_netlist(cipher, &self.netlist, case)
+            }),
+            Implementation::R1cs => self.in_each_field(column, circuits::r1cs(cipher)?),
+            Implementation::Plonkish => absent("the cipher has no Plonkish circuit"),
+            Implementation::Circom => self.in_each_field(column, circom::compile(cipher, timeout)?),
+            Implementation::Formal if cipher.field().is_some() => {
+                absent("a SAT solver cannot compare multipliers of this size")
+            }
+            Implementation::Formal if self.options.core.as_ref().is_some_and(Core::is_vhdl) => {
+                absent("Yosys reads Verilog, and this core is VHDL")
+            }
+            Implementation::Formal => self.with_core(column, |core| {
+                formal::prove(cipher, &self.netlist, core, timeout)
+            }),
+            Implementation::Rtl => self.with_core(column, |core| {
+                let (rounds, simulator) =
+                    (self.netlist.round_states().len(), self.options.simulator);
+                let simulation = Simulation::compile(core, cipher, rounds, simulator, timeout)?;
+                let detail = format!("{} under {}", core.top, simulation.simulator());
+                self.sample(column, &detail, core.direction(), |cases| {
+                    simulation.run(cases)
+                })
+            }),
+        }
+    }
+
+    /// Checks the user's core, or else the reference.
+    fn with_core(
+        &self,
+        column: Implementation,
+        check: impl FnOnce(&Core) -> Result<Finding, Error>,
+    ) -> Result<Finding, Error> {
+        if let Some(core) = &self.options.core {
+            return check(core);
+        }
+        let scratch = Scratch::new(self.options.timeout)?;
+        match Reference::of(self.cipher) {
+            Ok(reference) => check(&reference.core(&scratch)?),
+            Err(reason) => Ok(Finding::new(column, Status::NotApplicable, &reason)),
+        }
+    }
+
+    /// The first field in which a circuit differs, or else all of them.
+    fn in_each_field(
+        &self,
+        column: Implementation,
+        circuits: Vec<circuits::Circuit>,
+    ) -> Result<Finding, Error> {
+        let mut fields = Vec::new();
+        for circuit in circuits {
+            let field = circuit.field.to_string();
+            let finding = self.each(column, &format!("over {field}"), circuit.run)?;
+            if finding.status != Status::Sampled {
+                return Ok(finding);
+            }
+            fields.push(field);
+        }
+        Ok(match fields.is_empty() {
+            true => Finding::new(
+                column,
+                Status::NotApplicable,
+                &format!("{} has no such circuit", self.cipher),
+            ),
+            false => Finding::new(
+                column,
+                Status::Sampled,
+                &format!("over {}", fields.join(" and ")),
+            ),
+        })
+    }
+
+    fn each(
+        &self,
+        column: Implementation,
+        detail: &str,
+        run: impl Fn(&Case) -> Result<Observation, Error> + Sync,
+    ) -> Result<Finding, Error> {
+        let run_batch = |cases: &[Case]| cases.par_iter().map(&run).collect();
+        self.sample(column, detail, Direction::Encrypt, run_batch)
+    }
+
+    fn sample(
+        &self,
+        column: Implementation,
+        detail: &str,
+        direction: Direction,
+        run: impl Fn(&[Case]) -> Result<Vec<Observation>, Error>,
+    ) -> Result<Finding, Error> {
+        let mut finding = Finding::new(column, Status::Sampled, detail);
+        for cases in self.cases.all.chunks(BATCH) {
+            let seen = run(cases)?;
+            finding.difference =
+                compare::first_difference(self.cipher, &self.netlist, direction, cases, &seen)?;
+            if finding.difference.is_some() {
+                finding.status = Status::Differs;
+                break;
+            }
+        }
+        Ok(finding)
+    }
+}
+
+/// Most cases take their answer from the software, so for those only decryption can fail here.
+fn run_software(cipher: &Cipher, case: &Case) -> Result<Observation, Error> {
+    let keyed = cipher.with_key(&Key::new(case.key.clone()))?;
+    let output = keyed.encrypt(&case.plaintext)?;
+    let undone = keyed.decrypt(&output)? == case.plaintext;
+    Ok(Observation {
+        output,
+        states: Vec::new(),
+        fault: (!undone).then(|| "decryption does not give the plaintext back".into()),
+    })
+}

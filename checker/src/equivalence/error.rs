@@ -1,0 +1,75 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Why a check could not be carried out. None of these is ever a pass.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The options contradict each other, or are past a limit.
+    #[error("{0}")]
+    Usage(String),
+    /// A file could not be read or written.
+    #[error("{path:?}: {cause}")]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// A file of test vectors is empty or malformed.
+    #[error("{path:?}: {reason}")]
+    Vectors {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// A simulator, compiler or prover is not on the `PATH`.
+    #[error("{program} is not installed; {advice}")]
+    MissingTool {
+        /// The program's name.
+        program: &'static str,
+        /// How to install it.
+        advice: &'static str,
+    },
+    /// A tool refused its input, or stopped early.
+    #[error("{program} failed:\n{log}")]
+    ToolFailed {
+        /// The program's name.
+        program: &'static str,
+        /// What it printed.
+        log: String,
+    },
+    /// A tool made no progress, and was stopped.
+    #[error("{program} made no progress in {seconds} s and was stopped; --timeout sets the limit")]
+    TimedOut {
+        /// The program's name.
+        program: &'static str,
+        /// The limit that it met.
+        seconds: u64,
+    },
+    /// The core gave X or Z, has ports of the wrong width, or holds logic that has no model.
+    #[error("{0}")]
+    Core(String),
+    /// A circuit could not be built or run.
+    #[error(transparent)]
+    Circuit(#[from] keyproof_gadgets::Error),
+    /// The cipher refused a name or a value.
+    #[error(transparent)]
+    Cipher(#[from] keyproof_ciphers::Error),
+}
+
+impl Error {
+    pub(super) fn wrong_width(port: &str, found: usize, width: usize) -> Self {
+        Self::Core(format!(
+            "the port {port} has {found} bits, and this cipher needs {width}"
+        ))
+    }
+
+    pub(super) fn at(path: &Path) -> impl FnOnce(io::Error) -> Self + '_ {
+        move |cause| Self::File {
+            path: path.to_owned(),
+            cause,
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Hardware cores: how to describe one, and how to run it under a simulator.
+
+mod core;
+mod reference;
+mod simulation;
+mod verilog;
+mod vhdl;
+
+pub use self::core::{Clock, Core, Ports, Setting, Simulator};
+pub use reference::{Reference, reference_verilog};
+pub use simulation::Simulation;
+pub use verilog::{in_either_language, parameter_overrides};

@@ -1,0 +1,85 @@
+//! The implementations that ship, against the vectors that ship.
+
+use keyproof_checker::equivalence::{Implementation, Options, Simulator, Status, check};
+use keyproof_ciphers::Cipher;
+use keyproof_gadgets::verilog;
+
+use crate::support::{Bench, SMALL};
+
+#[test]
+fn every_listed_cipher_agrees_in_every_implementation() {
+    let mut options = Options::default();
+    options.random = 1;
+    let report = check(&options).unwrap();
+    assert!(report.passed, "{report}");
+    assert_eq!(report.ciphers.len(), Cipher::listed().count());
+    for (row, cipher) in report.ciphers.iter().zip(Cipher::listed()) {
+        assert_eq!((row.known_answers, row.inputs), (12, 19), "{cipher}");
+        for cell in &row.results {
+            assert!(
+                cell.status == Status::Sampled || lacks(&cipher, cell.implementation),
+                "{cipher}, {cell}"
+            );
+        }
+    }
+}
+
+fn lacks(cipher: &Cipher, implementation: Implementation) -> bool {
+    let _ = cipher;
+    implementation == Implementation::Plonkish
+}
+
+#[test]
+#[ignore = "second tier"]
+fn the_lowmc_reference_takes_other_shapes() {
+    for name in [
+        "lowmc-128-80-31-12",
+        "lowmc-196-128-63-14",
+        "lowmc-255-255-85-4",
+    ] {
+        let finding = Bench::new(name, Implementation::Rtl).finding();
+        assert_eq!(finding.status, Status::Sampled, "{name}, {finding}");
+    }
+}
+
+#[test]
+fn the_exported_netlist_simulates() {
+    for name in [SMALL, "speedy-2-192", "mimc7-bn254"] {
+        let mut bench = Bench::new(name, Implementation::Rtl);
+        let file = bench.file("netlist.v", verilog::export(bench.cipher()).unwrap());
+        let top = verilog::module_name(bench.cipher());
+        bench.core(vec![file], &top).ports = "states=states".parse().unwrap();
+        assert_eq!(bench.finding().status, Status::Sampled, "{name}");
+    }
+}
+
+#[test]
+#[ignore = "second tier"]
+fn verilator_runs_the_clocked_reference() {
+    let mut bench = Bench::new("mimc5-pallas", Implementation::Rtl);
+    bench.options.simulator = Some(Simulator::Verilator);
+    bench.options.random = 50;
+    let finding = bench.finding();
+    assert_eq!(finding.status, Status::Sampled);
+    assert!(finding.detail.unwrap().ends_with("under Verilator"));
+}
+
+#[test]
+fn a_cipher_with_no_reference_is_not_applicable_and_no_failure() {
+    let mut bench = Bench::new("speedy-10-192", Implementation::Rtl);
+    bench.assert_error("nothing was checked");
+    bench.options.implementations.push(Implementation::Netlist);
+    let report = check(&bench.options).unwrap();
+    let labels: Vec<_> = report.ciphers[0]
+        .results
+        .iter()
+        .map(|cell| cell.status)
+        .collect();
+    assert_eq!(labels, [Status::Sampled, Status::NotApplicable]);
+    assert!(report.passed);
+}
+
+#[test]
+fn a_cipher_with_no_template_is_not_applicable() {
+    Bench::new("mimc5-pallas", Implementation::Circom).assert_error("nothing was checked");
+}
