@@ -96,12 +96,23 @@ pub(super) fn share_common_terms(netlist: &mut Netlist) {
         }
     }
     let common = holders.iter().filter(|(_, nodes)| nodes.len() > 1);
-    let mut queue: BinaryHeap<_> = common
-        .map(|(set, nodes)| (nodes.len(), Reverse(set)))
-        .collect();
+    // Among equal savings, first serve the XORs that have the fewest other chances.
+    let mut chances = vec![0; netlist.nodes.len()];
+    for (_, nodes) in common.clone() {
+        nodes
+            .iter()
+            .for_each(|&node| chances[node] += nodes.len() - 1);
+    }
+    let rank = |nodes: &[usize], set| {
+        (
+            nodes.len(),
+            Reverse((nodes.iter().map(|&node| chances[node]).sum::<usize>(), set)),
+        )
+    };
+    let mut queue: BinaryHeap<_> = common.map(|(set, nodes)| rank(nodes, set)).collect();
     let old_count = netlist.nodes.len();
     let mut first_users = Vec::new();
-    while let Some((promised, Reverse(key))) = queue.pop() {
+    while let Some((promised, Reverse((_, key)))) = queue.pop() {
         let set: Vec<Bit> = key
             .iter()
             .copied()
@@ -121,7 +132,7 @@ pub(super) fn share_common_terms(netlist: &mut Netlist) {
             }
             first_users.push(users[0]);
         } else if users.len() > 1 {
-            queue.push((users.len(), Reverse(key)));
+            queue.push(rank(&users, key));
         }
     }
     // Each new node goes just before its first user.

@@ -1,0 +1,70 @@
+use ark_ff::PrimeField;
+use ark_groth16::Groth16;
+use ark_relations::gr1cs::{
+    ConstraintSynthesizer, ConstraintSystemRef, LinearCombination, SynthesisError, Variable,
+};
+use keyproof_gadgets::r1cs::{R1cs, Row};
+use rand::rngs::OsRng;
+
+use super::curve::{Engine, on_curve};
+use super::prover::{Prove, Proving};
+use super::{Curve, ProvingKey};
+use crate::{Error, Progress, Statement, System, Unit};
+
+/// Makes a setup on this machine alone. Whoever runs it must be trusted by every verifier.
+pub fn setup(
+    statement: &Statement,
+    curve: Curve,
+    progress: &dyn Progress,
+) -> Result<ProvingKey, Error> {
+    System::Groth16(curve).check(statement)?;
+    progress.begin("making the setup", 1, Unit::Steps);
+    Ok(ProvingKey {
+        statement: statement.clone(),
+        inner: on_curve!(curve, E => generate::<E>(statement)?),
+    })
+}
+
+fn generate<E: Engine>(statement: &Statement) -> Result<Box<dyn Prove>, Error> {
+    let r1cs = R1cs::compile(&statement.netlist()?)?;
+    let key = Groth16::<E>::generate_random_parameters_with_reduction(
+        Synthesizer::new(&r1cs, None),
+        &mut OsRng,
+    )
+    .map_err(|error| Error::Usage(format!("the setup failed: {error}")))?;
+    Ok(Box::new(Proving::new(key, Some(r1cs))))
+}
+
+/// A compiled system as an arkworks circuit, with its wires in the same order.
+pub struct Synthesizer<'a, F: PrimeField> {
+    r1cs: &'a R1cs<F>,
+    witness: Option<&'a [F]>,
+}
+
+impl<'a, F: PrimeField> Synthesizer<'a, F> {
+    /// A setup needs no witness.
+    pub fn new(r1cs: &'a R1cs<F>, witness: Option<&'a [F]>) -> Self {
+        Self { r1cs, witness }
+    }
+}
+
+impl<F: PrimeField> ConstraintSynthesizer<F> for Synthesizer<'_, F> {
+    fn generate_constraints(self, cs: ConstraintSystemRef<F>) -> Result<(), SynthesisError> {
+        let mut variables = vec![Variable::One];
+        for wire in 1..self.r1cs.wires() {
+            let value = self.witness.and_then(|witness| witness.get(wire).copied());
+            let value = || value.ok_or(SynthesisError::AssignmentMissing);
+            variables.push(match wire <= self.r1cs.public_signals() {
+                true => cs.new_input_variable(value)?,
+                false => cs.new_witness_variable(value)?,
+            });
+        }
+        let combination = |row: &Row<F>| {
+            LinearCombination(row.iter().map(|&(c, wire)| (c, variables[wire])).collect())
+        };
+        let [a, b, c] = self.r1cs.matrices();
+        a.iter().zip(b).zip(c).try_for_each(|((a, b), c)| {
+            cs.enforce_r1cs_constraint(|| combination(a), || combination(b), || combination(c))
+        })
+    }
+}

@@ -1,0 +1,200 @@
+//! One pass over an OpenSSL file, binary or base64, that keeps only what a proof needs.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
+use std::path::Path;
+
+use base64::engine::general_purpose::STANDARD;
+use base64::read::DecoderReader;
+use keyproof_ciphers::{Domain, KeyedCipher, Value};
+
+use crate::claim::MAX_EXCERPT_BYTES;
+use crate::{Error, FileKind, Progress, Unit};
+
+const BLOCK: u64 = 16;
+/// Three blocks of recognisable text are more than a 256-bit key can be chosen to fit.
+const LEAST_BYTES: u64 = 3 * BLOCK;
+const SALTED: &[u8] = b"Salted__";
+
+pub(crate) struct Extract {
+    /// The hash of the file, after any base64 is undone.
+    pub(crate) identity: [u8; 32],
+    pub(super) salt: Option<Vec<u8>>,
+    range: Range<u64>,
+    /// The ciphertext of the range and of the block before it.
+    blocks: Vec<u8>,
+    /// The last two blocks, which hold the padding.
+    tail: Vec<u8>,
+    length: u64,
+}
+
+impl Extract {
+    /// `refuse` makes the error for a range that cannot be proved.
+    pub(crate) fn read(
+        path: &Path,
+        range: &Range<u64>,
+        progress: &dyn Progress,
+        refuse: fn(String) -> Error,
+    ) -> Result<Self, Error> {
+        check_shape(range).map_err(refuse)?;
+        let extract = Self::scan(path, range, progress).map_err(|error| match error.kind() {
+            io::ErrorKind::InvalidData => FileKind::Openssl.malformed("its base64 is damaged"),
+            _ => Error::io(path)(error),
+        })?;
+        match extract.length {
+            length if length == 0 || !length.is_multiple_of(BLOCK) => Err(FileKind::Openssl
+                .malformed("it is not whole 16-byte blocks, so it is cut short or is not AES-CBC")),
+            length if length < BLOCK + LEAST_BYTES => Err(refuse(format!(
+                "the file has {length} bytes of ciphertext, and a proof needs {}",
+                BLOCK + LEAST_BYTES
+            ))),
+            length if range.end > length => Err(refuse(format!(
+                "the range {range:?} runs past the end: with its padding the text has {length} \
+                 bytes, so the nearest range that works is {:?}",
+                range.start.min(length - LEAST_BYTES)..length
+            ))),
+            _ => Ok(extract),
+        }
+    }
+
+    fn scan(path: &Path, range: &Range<u64>, progress: &dyn Progress) -> io::Result<Self> {
+        let file = File::open(path)?;
+        progress.begin("reading", file.metadata()?.len(), Unit::Bytes);
+        let mut source = decoded(BufReader::with_capacity(1 << 16, Counted(file, progress)))?;
+        let mut hasher = blake3::Hasher::new_derive_key("keyproof 1 openssl file identity");
+        let mut piece = Vec::new();
+        source.by_ref().take(BLOCK).read_to_end(&mut piece)?;
+        let salt = piece.strip_prefix(SALTED).map(Vec::from);
+        if salt.is_some() {
+            hasher.update(&piece);
+            piece.clear();
+        }
+        let (mut blocks, mut tail, mut length) = (Vec::new(), Vec::new(), 0);
+        while source.by_ref().take(1 << 20).read_to_end(&mut piece)? > 0 || !piece.is_empty() {
+            hasher.update_rayon(&piece);
+            let within = |at: u64| at.saturating_sub(length).min(piece.len() as u64) as usize;
+            blocks.extend_from_slice(&piece[within(range.start - BLOCK)..within(range.end)]);
+            tail.extend_from_slice(&piece[piece.len().saturating_sub(32)..]);
+            tail.drain(..tail.len().saturating_sub(32));
+            length += piece.len() as u64;
+            piece.clear();
+        }
+        Ok(Self {
+            identity: hasher.finalize().into(),
+            salt,
+            range: range.clone(),
+            blocks,
+            tail,
+            length,
+        })
+    }
+
+    /// The cipher's input and output for a block, if the range's plaintext is `bytes`.
+    pub(crate) fn pair(&self, block: u64, bytes: &[u8]) -> (Value, Value) {
+        let at = (block * BLOCK - self.range.start) as usize;
+        let value = |bytes: &[u8]| Value::from_be_bytes(&bytes[..BLOCK as usize]);
+        let input = Domain::Bits(128).add(&value(&bytes[at..]), &value(&self.blocks[at..]));
+        (input, value(&self.blocks[at + BLOCK as usize..]))
+    }
+
+    /// The range's plaintext.
+    pub(crate) fn decrypt(&self, keyed: &KeyedCipher) -> Result<Vec<u8>, Error> {
+        decrypt_after_first(keyed, &self.blocks)
+    }
+
+    /// Whether the file ends in padding under this key, as it does under one wrong key in 256.
+    pub(super) fn has_padding(&self, keyed: &KeyedCipher) -> Result<bool, Error> {
+        Ok(strip_padding(&decrypt_after_first(keyed, &self.tail)?).is_some())
+    }
+
+    /// The range's plaintext less the padding, if the range takes in the last block.
+    pub(crate) fn without_padding<'a>(&self, bytes: &'a [u8]) -> Option<&'a [u8]> {
+        match self.range.end == self.length {
+            true => strip_padding(bytes),
+            false => Some(bytes),
+        }
+    }
+}
+
+/// Refuses a range that cannot be proved as it is. It is never grown, which would disclose more.
+fn check_shape(range: &Range<u64>) -> Result<(), String> {
+    if range.end.saturating_sub(range.start) > MAX_EXCERPT_BYTES as u64 || range.end > 1 << 50 {
+        return Err(format!(
+            "an excerpt is limited to {MAX_EXCERPT_BYTES} bytes, below 2^50"
+        ));
+    }
+    let reason = if range.is_empty() {
+        return Err(format!("the range {range:?} is empty"));
+    } else if range.start < BLOCK {
+        "takes in the first 16 bytes, which depend on the secret IV and so could be forged"
+    } else if !range.start.is_multiple_of(BLOCK) || !range.end.is_multiple_of(BLOCK) {
+        "is not whole 16-byte blocks"
+    } else if range.end - range.start < LEAST_BYTES {
+        "is under 48 bytes, too little text to pin a key"
+    } else {
+        return Ok(());
+    };
+    let start = (range.start / BLOCK).max(1) * BLOCK;
+    let works = start..range.end.next_multiple_of(BLOCK).max(start + LEAST_BYTES);
+    Err(format!(
+        "the range {range:?} {reason}; {works:?} would work, and discloses all of those bytes"
+    ))
+}
+
+fn decrypt_after_first(keyed: &KeyedCipher, blocks: &[u8]) -> Result<Vec<u8>, Error> {
+    let mut plaintext = Vec::new();
+    for (previous, block) in blocks.chunks(16).zip(blocks.chunks(16).skip(1)) {
+        let decrypted = keyed.decrypt(&Value::from_be_bytes(block))?.to_be_bytes(16);
+        plaintext.extend(decrypted.iter().zip(previous).map(|(a, b)| a ^ b));
+    }
+    Ok(plaintext)
+}
+
+fn strip_padding(bytes: &[u8]) -> Option<&[u8]> {
+    let count = *bytes.last().filter(|count| (1..=16).contains(*count))?;
+    bytes.strip_suffix(&vec![count; count.into()][..])
+}
+
+/// The file's bytes, with base64 undone if it starts as base64. A binary file that is long enough
+/// to prove starts so by chance with odds below 2^-120.
+fn decoded<'a>(mut file: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    let start = file.fill_buf()?;
+    let text = start.strip_prefix(b"\xef\xbb\xbf").unwrap_or(start);
+    let base64 = |byte: &u8| {
+        byte.is_ascii_alphanumeric() || byte.is_ascii_whitespace() || b"+/=".contains(byte)
+    };
+    if !text.iter().take(64).all(base64) {
+        return Ok(Box::new(file));
+    }
+    let mark = start.len() - text.len();
+    file.consume(mark);
+    Ok(Box::new(DecoderReader::new(WithoutSpaces(file), &STANDARD)))
+}
+
+struct WithoutSpaces<R>(R);
+
+impl<R: Read> Read for WithoutSpaces<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let (read, mut kept) = (self.0.read(buffer)?, 0);
+            for index in 0..read {
+                buffer[kept] = buffer[index];
+                kept += usize::from(!buffer[kept].is_ascii_whitespace());
+            }
+            if kept > 0 || read == 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
+
+struct Counted<'a>(File, &'a dyn Progress);
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0
+            .read(buffer)
+            .inspect(|&read| self.1.advance(read as u64))
+    }
+}

@@ -1,0 +1,18 @@
+//! Files that `openssl enc -aes-128-cbc` or `-aes-256-cbc` wrote.
+//!
+//! In CBC, C_i = E_k(P_i xor C_(i-1)), so an excerpt is the `block` statement on several blocks.
+//! Nothing in such a file commits to its key: only recognisable text does.
+
+mod file;
+mod secret;
+
+use keyproof_ciphers::{Cipher, Value};
+
+use crate::sealed::keys;
+pub(crate) use file::Extract;
+pub use secret::{Kdf, Passphrase, Secret};
+
+/// Every window encrypts these blocks too, so that one excerpt cannot use two keys.
+pub(crate) fn key_tag_inputs(cipher: &Cipher, identity: &[u8; 32]) -> Vec<Value> {
+    keys::tag_inputs(cipher, &[b"openssl", &identity[..]].concat())
+}

@@ -1,0 +1,235 @@
+//! Options that several commands share.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use keyproof::ciphers::modes::MacMode;
+use keyproof::ciphers::{Cipher, Value};
+use keyproof::provers::groth16::Curve;
+use keyproof::provers::sealed::{SealedFile, Secret};
+use keyproof::provers::{Error, KeyFile, Passphrase, Statement, StatementKind, System};
+
+use super::{Failure, Outcome, Ui};
+
+/// The cipher of new keys and of files sealed with a passphrase.
+pub const SEALING_DEFAULT: &str = "aes-256";
+
+/// Reads a key file, whose cipher must agree with `cipher` if that is given.
+pub fn read_key(path: &Path, cipher: Option<&Cipher>, ui: &Ui) -> Outcome<KeyFile> {
+    let key = read_any_key(path, cipher)?;
+    if let Some(cipher) = cipher.filter(|&cipher| cipher != key.cipher()) {
+        return Err(Failure::usage(format!(
+            "the key is for {}, not {cipher}",
+            key.cipher()
+        )));
+    }
+    warn_about(key.cipher(), ui);
+    Ok(key)
+}
+
+fn read_any_key(path: &Path, bare_cipher: Option<&Cipher>) -> Outcome<KeyFile> {
+    KeyFile::read(path, bare_cipher).map_err(|error| match error {
+        // Someone may have typed the key itself in place of a path, so the path is not repeated.
+        Error::Io { source, .. } => {
+            Failure::usage(format!("cannot read the file that --key names: {source}"))
+        }
+        other => Failure::reading(path)(other),
+    })
+}
+
+/// Every command that is given a cipher passes it through here.
+pub fn warn_about(_cipher: &Cipher, _ui: &Ui) {}
+
+#[derive(clap::Args)]
+pub struct KeyArgs {
+    /// The cipher; a key from `keygen` names its own
+    #[arg(long)]
+    pub cipher: Option<Cipher>,
+    /// The file that holds the key
+    #[arg(long, value_name = "FILE")]
+    pub key: PathBuf,
+}
+
+impl KeyArgs {
+    pub fn read(&self, ui: &Ui) -> Outcome<KeyFile> {
+        read_key(&self.key, self.cipher.as_ref(), ui)
+    }
+}
+
+/// What seals or opens a sealed file.
+#[derive(clap::Args)]
+pub struct SecretArgs {
+    /// The file that holds the key
+    #[arg(long, value_name = "FILE", group = "secret")]
+    key: Option<PathBuf>,
+    /// Ask for a passphrase
+    #[arg(long, group = "secret")]
+    passphrase: bool,
+    /// Read the passphrase from a file
+    #[arg(long, value_name = "FILE", group = "secret")]
+    passphrase_file: Option<PathBuf>,
+    /// The cipher, when a key file does not name it
+    #[arg(long)]
+    pub cipher: Option<Cipher>,
+}
+
+impl SecretArgs {
+    pub fn is_given(&self) -> bool {
+        self.passphrase || self.path().is_some()
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.key.as_deref().or(self.passphrase_file.as_deref())
+    }
+
+    pub fn for_sealing(&self, ui: &Ui) -> Outcome<Secret> {
+        match &self.key {
+            Some(path) => Ok(Secret::Key(read_key(path, self.cipher.as_ref(), ui)?)),
+            None => self.read_passphrase(true, ui),
+        }
+    }
+
+    pub fn for_opening(&self, file: &SealedFile, ui: &Ui) -> Outcome<Secret> {
+        if let Some(cipher) = self
+            .cipher
+            .as_ref()
+            .filter(|&cipher| cipher != file.cipher())
+        {
+            return Err(Failure::usage(format!(
+                "the file was sealed with {}, not {cipher}",
+                file.cipher()
+            )));
+        }
+        match &self.key {
+            Some(path) => Ok(Secret::Key(read_any_key(path, Some(file.cipher()))?)),
+            None => self.read_passphrase(false, ui),
+        }
+    }
+
+    fn read_passphrase(&self, confirm: bool, ui: &Ui) -> Outcome<Secret> {
+        if let Some(path) = &self.passphrase_file {
+            return Ok(Secret::Passphrase(Passphrase::read(path)?));
+        }
+        if !self.passphrase {
+            return Err(Failure::usage(
+                "give --key, --passphrase or --passphrase-file",
+            ));
+        }
+        let text = ui.ask_secret("Passphrase: ")?;
+        if confirm && text != ui.ask_secret("Passphrase again: ")? {
+            return Err(Failure::usage("the passphrases differ"));
+        }
+        Ok(Secret::Passphrase(Passphrase::new(&text)?))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ChallengeArgs {
+    /// The verifier's challenge, which shows that the proof is fresh
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    challenge: Option<String>,
+    /// The challenge as hex bytes
+    #[arg(long, value_name = "HEX", conflicts_with = "challenge")]
+    challenge_hex: Option<String>,
+}
+
+impl ChallengeArgs {
+    pub fn bytes(&self) -> Outcome<Option<Vec<u8>>> {
+        let Some(text) = &self.challenge_hex else {
+            return Ok(self.challenge.clone().map(String::into_bytes));
+        };
+        let digits = text
+            .split_whitespace()
+            .collect::<String>()
+            .to_ascii_lowercase();
+        let bytes = hex::decode(digits.strip_prefix("0x").unwrap_or(&digits));
+        bytes
+            .map(Some)
+            .map_err(|error| Failure::usage(format!("--challenge-hex: {error}")))
+    }
+}
+
+/// The options that, with a statement's name, fix its circuit.
+#[derive(clap::Args)]
+pub struct StatementArgs {
+    /// The cipher
+    #[arg(long)]
+    pub cipher: Option<Cipher>,
+    /// For `mac`: prefixed (the default), cbc-mac or cmac
+    #[arg(long)]
+    mode: Option<MacMode>,
+    /// For `mac`: the message's length
+    #[arg(long, value_name = "N")]
+    bytes: Option<u64>,
+    /// bls12-381 or bn254 [default: the cipher's own, else bls12-381]
+    #[arg(long)]
+    pub curve: Option<Curve>,
+}
+
+impl StatementArgs {
+    pub fn statement(&self, kind: StatementKind, ui: &Ui) -> Outcome<Statement> {
+        let cipher = self
+            .cipher
+            .as_ref()
+            .ok_or(Failure::usage("name the cipher with --cipher"))?;
+        warn_about(cipher, ui);
+        Ok(match (kind, self.bytes) {
+            (StatementKind::Mac, Some(bytes)) => {
+                Statement::mac(cipher, self.mode.unwrap_or_default(), bytes)?
+            }
+            (StatementKind::Mac, None) => Statement::new(kind, cipher)?,
+            (_, None) if self.mode.is_none() => Statement::new(kind, cipher)?,
+            _ => {
+                return Err(Failure::usage(
+                    "--mode and --bytes are for the mac statement only",
+                ));
+            }
+        })
+    }
+
+    /// The system whose field an R1CS is over. That is halo2's for the MiMC that lives there.
+    pub fn r1cs_system(&self, statement: &Statement) -> Outcome<System> {
+        let system = match (self.curve, &System::supporting(statement.cipher())[..]) {
+            (Some(curve), _) => System::Groth16(curve),
+            (None, &[only]) => only,
+            (None, _) => System::Groth16(Curve::Bls12_381),
+        };
+        system.check(statement)?;
+        Ok(system)
+    }
+}
+
+/// Reads a block, and names the option if it is refused.
+pub fn parse_block(option: &str, cipher: &Cipher, text: &str) -> Outcome<Value> {
+    cipher
+        .block_domain()
+        .parse(text)
+        .map_err(|error| Failure::usage(format!("{option}: {error}")))
+}
+
+pub fn parse_range(text: &str) -> Result<Range<u64>, String> {
+    let (start, end) = text.split_once("..").unzip();
+    let number = |part: Option<&str>| part?.trim().parse().ok();
+    let range = number(start)
+        .zip(number(end))
+        .map(|(start, end)| start..end);
+    range.ok_or("a range is START..END in bytes, END excluded, such as 16..64".into())
+}
+
+pub fn open_sealed(path: &Path) -> Outcome<SealedFile> {
+    SealedFile::open(path).map_err(Failure::reading(path))
+}
+
+/// Which proof systems a cipher's files work with, in words.
+pub fn describe_systems(cipher: &Cipher) -> (String, Vec<String>) {
+    let systems = System::supporting(cipher);
+    let words = match systems[..] {
+        [System::Halo2] => "halo2 only, which needs no setup".to_owned(),
+        [only] => format!("{only} only, which needs a trusted setup; mimc5-pallas needs none"),
+        _ => "halo2, which needs no setup, and Groth16 on bls12-381 or bn254".to_owned(),
+    };
+    (
+        format!("Proofs work with {words}."),
+        systems.iter().map(System::to_string).collect(),
+    )
+}

@@ -1,0 +1,61 @@
+use keyproof::provers::{Statement, StatementKind, System};
+use serde_json::{Value as Json, json};
+
+use super::args::StatementArgs;
+use super::verdict::describe_statement;
+use super::{Outcome, Ui};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  keyproof count excerpt --cipher speedy --system plonkish")]
+pub struct Args {
+    /// key, member, excerpt, block, mac or openssl
+    #[arg(default_value = "block")]
+    statement: StatementKind,
+    #[command(flatten)]
+    options: StatementArgs,
+    /// The kind of circuit
+    #[arg(long, value_enum, default_value = "r1cs", ignore_case = true)]
+    system: Arithmetisation,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Arithmetisation {
+    R1cs,
+    Plonkish,
+}
+
+pub fn run(mut args: Args, ui: &Ui) -> Outcome {
+    args.options.cipher.get_or_insert("lowmc".parse()?);
+    let statement = args.options.statement(args.statement, ui)?;
+    let counts = match args.system {
+        Arithmetisation::R1cs => r1cs(&statement, args.options.r1cs_system(&statement)?)?,
+        Arithmetisation::Plonkish => plonkish(&statement)?,
+    };
+    let (mut details, mut lines) = (describe_statement(&statement), vec![statement.to_string()]);
+    for (name, value) in counts.as_object().into_iter().flatten() {
+        let shown = value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned);
+        lines.push(format!("  {:<20} {shown}", name.replace('_', " ")));
+        details[name] = value.clone();
+    }
+    ui.report(lines, details)
+}
+
+fn r1cs(statement: &Statement, system: System) -> Outcome<Json> {
+    let r1cs = statement.r1cs(system)?;
+    let size = r1cs.size();
+    Ok(json!({
+        "system": "r1cs",
+        "field": system.field().to_string(),
+        "constraints": size.constraints,
+        "per_further_block": r1cs.per_further_block()?,
+        "wires": size.wires,
+        "nonzeros": size.nonzeros,
+        "public_signals": size.public_signals,
+    }))
+}
+
+fn plonkish(_statement: &Statement) -> Outcome<Json> {
+    Err(super::Failure::usage("halo2 is not built in"))
+}

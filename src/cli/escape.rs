@@ -1,0 +1,41 @@
+//! Keeps other people's text from steering a terminal.
+
+use std::fmt::Write;
+
+/// Controls, and the invisible characters that reorder or break a line.
+fn is_unsafe(c: char) -> bool {
+    c.is_control() && c != '\t'
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line, with unsafe characters written as escapes.
+pub fn line(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match is_unsafe(c) {
+            true => escaped.extend(c.escape_default()),
+            false => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+/// Bytes as text, with any that are not UTF-8 written as escapes.
+pub fn bytes(bytes: &[u8]) -> String {
+    let chunks = bytes.utf8_chunks();
+    chunks
+        .map(|chunk| line(chunk.valid()) + &chunk.invalid().escape_ascii().to_string())
+        .collect()
+}
+
+/// JSON with the same meaning, in which the unsafe characters that JSON allows are escaped too.
+pub fn json(json: &serde_json::Value) -> String {
+    let mut escaped = String::new();
+    for c in format!("{json:#}").chars() {
+        match c != '\n' && is_unsafe(c) {
+            true => _ = write!(escaped, "\\u{:04x}", u32::from(c)),
+            false => escaped.push(c),
+        }
+    }
+    escaped
+}

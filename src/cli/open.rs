@@ -1,0 +1,59 @@
+//! `open` and `file-key`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::args::{SecretArgs, open_sealed};
+use super::verdict::counted;
+use super::{Outcome, Ui, escape};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The sealed file
+    sealed: PathBuf,
+    #[command(flatten)]
+    secret: SecretArgs,
+    /// Where to write the result
+    #[arg(short, long = "out", value_name = "PATH")]
+    output: PathBuf,
+}
+
+pub fn open(args: Args, ui: &Ui) -> Outcome {
+    let file = open_sealed(&args.sealed)?;
+    let unlocked = file.unlock(&args.secret.for_opening(&file, ui)?)?;
+    let inputs: Vec<_> = [&*args.sealed]
+        .into_iter()
+        .chain(args.secret.path())
+        .collect();
+    let mut renamed = Vec::new();
+    for member in unlocked.extract(&args.output, ui.existing(), &inputs, ui)? {
+        let name = escape::bytes(&member.name);
+        ui.warn(format!(
+            "renamed member {} from \"{name}\" to \"{}\": its name is unsafe or repeated",
+            member.member, member.path
+        ));
+        renamed.push(json!({ "member": member.member, "name": name, "path": member.path }));
+    }
+    let members = file.member_sizes().len();
+    ui.report(
+        [format!(
+            "Opened {} into {}.",
+            counted(members as u64, "member"),
+            args.output.display()
+        )],
+        json!({ "output": args.output.to_string_lossy(), "members": members, "renamed": renamed }),
+    )
+}
+
+pub fn file_key(args: Args, ui: &Ui) -> Outcome {
+    let file = open_sealed(&args.sealed)?;
+    let unlocked = file.unlock(&args.secret.for_opening(&file, ui)?)?;
+    file.check(ui)?;
+    unlocked.file_key().write(&args.output)?;
+    let (output, sealed) = (args.output.display(), args.sealed.display());
+    ui.report(
+        [format!("Wrote the file key to {output}. It opens all of {sealed}, and no other file.")],
+        json!({ "output": args.output.to_string_lossy(), "identity": hex::encode(file.identity()) }),
+    )
+}

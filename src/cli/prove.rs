@@ -1,0 +1,355 @@
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use keyproof::ciphers::modes::{Mac, MacMode};
+use keyproof::ciphers::{Cipher, Value};
+use keyproof::provers::groth16::ProvingKey;
+use keyproof::provers::openssl::{self, Kdf};
+use keyproof::provers::sealed::Unlocked;
+use keyproof::provers::{Claim, Error, Proof, Prover, Statement};
+
+use super::args::{self, ChallengeArgs, KeyArgs, SecretArgs, parse_block, parse_range};
+use super::verdict::{self, counted};
+use super::{Failure, Outcome, Ui};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  keyproof prove key papers.sealed --key my.key -o key.proof")]
+pub struct Args {
+    #[command(subcommand)]
+    statement: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// You hold a sealed file's key; nothing else is disclosed
+    #[command(
+        after_help = "Example:\n  keyproof prove key papers.sealed --key my.key --challenge 'asked on Monday' -o key.proof"
+    )]
+    Key {
+        #[command(flatten)]
+        sealed: SealedArgs,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// A sealed file holds this member; its name and all its content are disclosed
+    #[command(
+        after_help = "Example:\n  keyproof prove member papers.sealed papers/memo.txt --key my.key -o memo.proof"
+    )]
+    Member {
+        #[command(flatten)]
+        sealed: SealedArgs,
+        #[command(flatten)]
+        member: MemberArgs,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// A member holds these bytes; the rest of it, and its name, stay hidden
+    #[command(
+        after_help = "Example:\n  keyproof prove excerpt papers.sealed papers/memo.txt --range 120..180 --key my.key -o quote.proof"
+    )]
+    Excerpt {
+        #[command(flatten)]
+        sealed: SealedArgs,
+        #[command(flatten)]
+        member: MemberArgs,
+        /// The bytes to disclose, END excluded
+        #[arg(long, value_name = "START..END", value_parser = parse_range, required_unless_present = "text")]
+        range: Option<Range<u64>>,
+        /// The text to disclose, which must occur once
+        #[arg(long, conflicts_with = "range", allow_hyphen_values = true)]
+        text: Option<String>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// You hold a key that encrypts this plaintext to this ciphertext
+    #[command(
+        after_help = "Example:\n  keyproof prove block --key my.key --plaintext ffd5 -o block.proof"
+    )]
+    Block {
+        #[command(flatten)]
+        key: KeyArgs,
+        /// The plaintext
+        #[arg(long, value_name = "BLOCK")]
+        plaintext: String,
+        /// Fail unless the key gives this ciphertext
+        #[arg(long, value_name = "BLOCK")]
+        ciphertext: Option<String>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// You hold a key under which this message has this tag
+    #[command(
+        after_help = "Example:\n  keyproof prove mac --key my.key --message message.txt -o mac.proof"
+    )]
+    Mac {
+        #[command(flatten)]
+        key: KeyArgs,
+        /// prefixed, cbc-mac or cmac
+        #[arg(long, default_value_t)]
+        mode: MacMode,
+        /// The message, byte for byte
+        #[arg(long, value_name = "FILE")]
+        message: PathBuf,
+        /// Fail unless the key gives this tag
+        #[arg(long, value_name = "BLOCK")]
+        tag: Option<String>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Part of a file from `openssl enc -aes-128-cbc` or `-aes-256-cbc` is this text
+    #[command(
+        after_help = "Example:\n  keyproof prove openssl insurance.aes256 --cipher aes-256 --passphrase-file pass.txt --kdf md5 --range 16..80 -o quote.proof"
+    )]
+    Openssl {
+        #[command(flatten)]
+        file: OpensslArgs,
+        #[command(flatten)]
+        common: Common,
+    },
+}
+
+#[derive(clap::Args)]
+struct Common {
+    #[command(flatten)]
+    challenge: ChallengeArgs,
+    /// Prove with Groth16 under this key; without it the proof is halo2, with no setup
+    #[arg(long)]
+    pk: Option<PathBuf>,
+    /// Where to write the proof
+    #[arg(short, long = "out", value_name = "PROOF")]
+    output: PathBuf,
+}
+
+#[derive(clap::Args)]
+struct SealedArgs {
+    /// The sealed file
+    sealed: PathBuf,
+    #[command(flatten)]
+    secret: SecretArgs,
+}
+
+#[derive(clap::Args)]
+struct MemberArgs {
+    /// The member's name, as `inspect --key` lists it
+    #[arg(required_unless_present = "index")]
+    name: Option<String>,
+    /// The member's number, in place of its name
+    #[arg(long, conflicts_with = "name")]
+    index: Option<usize>,
+}
+
+#[derive(clap::Args)]
+struct OpensslArgs {
+    /// The encrypted file, binary or base64
+    file: PathBuf,
+    /// aes-128 or aes-256
+    #[arg(long, required_unless_present = "key")]
+    cipher: Option<Cipher>,
+    /// The file that holds the raw key
+    #[arg(long, value_name = "FILE", required_unless_present = "passphrase_file")]
+    key: Option<PathBuf>,
+    /// The file that holds the passphrase, read as OpenSSL reads it
+    #[arg(long, value_name = "FILE", conflicts_with = "key")]
+    passphrase_file: Option<PathBuf>,
+    /// The key derivation; md5 was the default before OpenSSL 1.1 [default: sha256]
+    #[arg(long, value_parser = ["md5", "sha256", "pbkdf2"], ignore_case = true, conflicts_with = "key")]
+    kdf: Option<String>,
+    /// PBKDF2's iterations; implies --kdf pbkdf2 [default: 10000]
+    #[arg(long, value_name = "N", conflicts_with = "key")]
+    iter: Option<u32>,
+    /// The bytes to disclose: whole 16-byte blocks, at least 48 bytes, from byte 16 on
+    #[arg(long, value_name = "START..END", value_parser = parse_range)]
+    range: Range<u64>,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Outcome {
+    match args.statement {
+        Command::Key { sealed, common } => {
+            sealed.prove(&common, ui, |prover, file| prover.key(file))
+        }
+        Command::Member {
+            sealed,
+            member,
+            common,
+        } => sealed.prove(&common, ui, |prover, file| {
+            prover.member(file, member.find(file, ui)?)
+        }),
+        Command::Excerpt {
+            sealed,
+            member,
+            range,
+            text,
+            common,
+        } => sealed.prove(&common, ui, |prover, file| {
+            let member = member.find(file, ui)?;
+            let search = || file.find_text(member, text.unwrap_or_default().as_bytes(), ui);
+            prover.excerpt(file, member, range.map_or_else(search, Ok)?)
+        }),
+        Command::Block {
+            key: key_args,
+            plaintext,
+            ciphertext,
+            common,
+        } => {
+            let file = key_args.read(ui)?;
+            let (cipher, key) = (file.cipher(), file.user_key()?);
+            let plaintext = parse_block("--plaintext", cipher, &plaintext)?;
+            expect(
+                "--ciphertext",
+                cipher,
+                ciphertext,
+                &cipher.with_key(key)?.encrypt(&plaintext)?,
+            )?;
+            common.prove([&*key_args.key], ui, |prover| {
+                prover.block(cipher, key, &plaintext)
+            })
+        }
+        Command::Mac {
+            key: key_args,
+            mode,
+            message: path,
+            tag,
+            common,
+        } => {
+            let file = key_args.read(ui)?;
+            let (cipher, key) = (file.cipher(), file.user_key()?);
+            let message = read_message(&path, cipher, mode)?;
+            expect(
+                "--tag",
+                cipher,
+                tag,
+                &Mac::tag(&cipher.with_key(key)?, mode, &message)?,
+            )?;
+            common.prove([&*key_args.key, &path], ui, |prover| {
+                prover.mac(cipher, key, mode, &message)
+            })
+        }
+        Command::Openssl { file, common } => {
+            let (cipher, secret) = file.secret(ui)?;
+            let inputs = [
+                Some(&file.file),
+                file.key.as_ref(),
+                file.passphrase_file.as_ref(),
+            ];
+            common.prove(
+                inputs.into_iter().flatten().map(PathBuf::as_path),
+                ui,
+                |prover| prover.openssl(&file.file, &cipher, &secret, file.range.clone()),
+            )
+        }
+    }
+}
+
+fn expect(option: &str, cipher: &Cipher, expected: Option<String>, actual: &Value) -> Outcome {
+    match expected
+        .map(|text| parse_block(option, cipher, &text))
+        .transpose()?
+    {
+        Some(expected) if expected != *actual => Err(Failure::verdict(format!(
+            "wrong key: it does not give this {option}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn read_message(path: &Path, cipher: &Cipher, mode: MacMode) -> Result<Vec<u8>, Error> {
+    let (mut message, limit) = (Vec::new(), Statement::max_mac_bytes(cipher));
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut message))
+        .map_err(Error::io(path))?;
+    Statement::mac(cipher, mode, message.len() as u64).map(|_| message)
+}
+
+impl SealedArgs {
+    fn prove(
+        &self,
+        common: &Common,
+        ui: &Ui,
+        prove: impl FnOnce(&Prover, &Unlocked) -> Result<Proof, Error>,
+    ) -> Outcome {
+        let file = args::open_sealed(&self.sealed)?;
+        let unlocked = file.unlock(&self.secret.for_opening(&file, ui)?)?;
+        let inputs = [&*self.sealed].into_iter().chain(self.secret.path());
+        common.prove(inputs, ui, |prover| prove(prover, &unlocked))
+    }
+}
+
+impl MemberArgs {
+    fn find(&self, file: &Unlocked, ui: &Ui) -> Result<usize, Error> {
+        self.index.map_or_else(
+            || file.find_member(self.name.as_deref().unwrap_or_default(), ui),
+            Ok,
+        )
+    }
+}
+
+impl OpensslArgs {
+    fn secret(&self, ui: &Ui) -> Outcome<(Cipher, openssl::Secret)> {
+        if let Some(path) = &self.key {
+            let key = args::read_key(path, self.cipher.as_ref(), ui)?;
+            return Ok((
+                key.cipher().clone(),
+                openssl::Secret::Key(key.user_key()?.clone()),
+            ));
+        }
+        let (Some(cipher), Some(path)) = (&self.cipher, &self.passphrase_file) else {
+            return Err(Failure::usage(
+                "give --key, or --cipher and --passphrase-file",
+            ));
+        };
+        let kdf = match (
+            self.kdf.as_deref().map(str::to_ascii_lowercase).as_deref(),
+            self.iter,
+        ) {
+            (Some("pbkdf2"), count) | (None, count @ Some(_)) => {
+                Kdf::Pbkdf2(count.unwrap_or(Kdf::DEFAULT_ITERATIONS))
+            }
+            (_, Some(_)) => return Err(Failure::usage("--iter is for --kdf pbkdf2 only")),
+            (Some("md5"), None) => Kdf::Md5,
+            (_, None) => Kdf::Sha256,
+        };
+        Ok((
+            cipher.clone(),
+            openssl::Secret::Passphrase(openssl::Passphrase::read(path)?, kdf),
+        ))
+    }
+}
+
+impl Common {
+    fn prove<'a>(
+        &'a self,
+        inputs: impl IntoIterator<Item = &'a Path>,
+        ui: &Ui,
+        prove: impl FnOnce(&Prover) -> Result<Proof, Error>,
+    ) -> Outcome {
+        let challenge = self.challenge.bytes()?.unwrap_or_default();
+        let mut output = ui.output(&self.output, inputs.into_iter().chain(self.pk.as_deref()))?;
+        let read_key = |path| ProvingKey::read(path, ui).map_err(Failure::reading(path));
+        let key = self.pk.as_deref().map(read_key).transpose()?;
+        let prover = Prover::new().challenge(&challenge).progress(ui);
+        let proof = prove(&key.iter().fold(prover, Prover::groth16))?;
+        let bytes = proof.to_bytes();
+        output.append(&bytes)?;
+        output.commit()?;
+
+        let (path, size) = (self.output.display(), counted(bytes.len() as u64, "byte"));
+        let mut lines = vec![format!(
+            "Wrote {path}, a {} proof of {size}. It says:",
+            proof.system()
+        )];
+        lines.extend(verdict::claim_in_words(&proof));
+        let mut details = verdict::describe_proof(&proof);
+        if let Claim::Excerpt { bytes, .. } | Claim::Openssl { bytes, .. } = proof.claim() {
+            lines.extend(verdict::quote(bytes, bytes.len() as u64));
+            verdict::add_bytes(&mut details, bytes);
+        }
+        if let Claim::Openssl { .. } = proof.claim() {
+            lines.push("Read that text before you send the proof: one wrong key in 256 passes the padding check.".into());
+        }
+        details["output"] = self.output.to_string_lossy().into();
+        details["proof_bytes"] = bytes.len().into();
+        ui.report(lines, details)
+    }
+}

@@ -1,0 +1,54 @@
+use std::path::{self, PathBuf};
+
+use keyproof::provers::StatementKind;
+use keyproof::provers::groth16::{self, Curve};
+
+use super::args::StatementArgs;
+use super::verdict::describe_statement;
+use super::{Failure, Outcome, Ui};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  keyproof setup excerpt --cipher lowmc --pk excerpt.pk --vk excerpt.vk"
+)]
+pub struct Args {
+    /// key, member, excerpt, block, mac or openssl
+    statement: StatementKind,
+    #[command(flatten)]
+    options: StatementArgs,
+    /// Where to write the proving key
+    #[arg(long)]
+    pk: PathBuf,
+    /// Where to write the verifying key
+    #[arg(long)]
+    vk: PathBuf,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Outcome {
+    let statement = args.options.statement(args.statement, ui)?;
+    let curve = args
+        .options
+        .curve
+        .unwrap_or_else(|| Curve::default_for(statement.cipher()));
+    if path::absolute(&args.pk).ok() == path::absolute(&args.vk).ok() {
+        return Err(Failure::usage("--pk and --vk name the same file"));
+    }
+    let (mut pk, mut vk) = (ui.output(&args.pk, [&*args.vk])?, ui.output(&args.vk, [])?);
+    let key = groth16::setup(&statement, curve, ui)?;
+    let verifying_key = key.verifying_key();
+    pk.append(&key.to_bytes())?;
+    vk.append(&verifying_key.to_bytes())?;
+    pk.commit()?;
+    vk.commit()?;
+
+    let fingerprint = hex::encode(verifying_key.fingerprint());
+    let mut details = describe_statement(&statement);
+    details["curve"] = curve.to_string().into();
+    details["setup"] = fingerprint.clone().into();
+    let lines = [
+        format!("Wrote Groth16 keys for {statement} on {curve}: {} and {}.", args.pk.display(), args.vk.display()),
+        format!("The setup's fingerprint is {fingerprint}."),
+        "Whoever makes a setup can forge proofs under it, so these convince only people who trust you.".into(),
+    ];
+    ui.report(lines, details)
+}

@@ -1,0 +1,171 @@
+//! Results go to standard output, and messages and progress to standard error. All text passes
+//! through [`escape`] on the way.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use keyproof::provers::{Existing, Output, Progress, Unit};
+use serde_json::json;
+use zeroize::Zeroizing;
+
+use super::{Failure, Outcome, escape};
+
+pub struct Ui {
+    json: bool,
+    force: bool,
+    reported: AtomicBool,
+    bar: Mutex<Option<ProgressBar>>,
+}
+
+impl Ui {
+    pub fn new(json: bool, force: bool) -> Self {
+        Self {
+            json,
+            force,
+            reported: AtomicBool::new(false),
+            bar: Mutex::new(None),
+        }
+    }
+
+    /// Prints a command's result, once: the lines, or the JSON object.
+    pub fn report(
+        &self,
+        lines: impl IntoIterator<Item: AsRef<str>>,
+        json: serde_json::Value,
+    ) -> Outcome {
+        self.set_bar(None);
+        self.reported.store(true, Ordering::Relaxed);
+        let mut out = io::BufWriter::new(io::stdout().lock());
+        let written = match self.json {
+            true => writeln!(out, "{}", escape::json(&json)),
+            false => lines
+                .into_iter()
+                .try_for_each(|line| writeln!(out, "{}", escape::line(line.as_ref()))),
+        };
+        match written.and_then(|()| out.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::usage(format!("standard output: {error}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Tells the user something beside the result.
+    pub fn warn(&self, message: impl AsRef<str>) {
+        self.set_bar(None);
+        say("warning", message.as_ref());
+    }
+
+    pub fn existing(&self) -> Existing {
+        if self.force {
+            Existing::Replace
+        } else {
+            Existing::Keep
+        }
+    }
+
+    /// Starts an output file, which may not be one of the command's `inputs`.
+    pub fn output<'a>(
+        &self,
+        path: &Path,
+        inputs: impl IntoIterator<Item = &'a Path>,
+    ) -> Outcome<Output> {
+        check_distinct(path, inputs)?;
+        Ok(Output::create(path, self.existing())?)
+    }
+
+    /// Asks for a passphrase, on a terminal only.
+    pub fn ask_secret(&self, prompt: &str) -> Outcome<Zeroizing<String>> {
+        if !io::stdin().is_terminal() {
+            return Err(Failure::usage(
+                "--passphrase needs a terminal; use --passphrase-file",
+            ));
+        }
+        self.set_bar(None);
+        rpassword::prompt_password(prompt)
+            .map(Zeroizing::new)
+            .map_err(Failure::usage)
+    }
+
+    pub fn finish(self, outcome: Outcome) -> ExitCode {
+        self.set_bar(None);
+        let Err(failure) = outcome else {
+            return ExitCode::SUCCESS;
+        };
+        if self.json && !self.reported.load(Ordering::Relaxed) {
+            _ = self.report([""; 0], json!({ "error": failure.message }));
+        }
+        say("error", &failure.message);
+        ExitCode::from(if failure.is_verdict { 1 } else { 2 })
+    }
+
+    fn set_bar(&self, bar: Option<ProgressBar>) {
+        if let Ok(mut current) = self.bar.lock()
+            && let Some(old) = std::mem::replace(&mut *current, bar)
+        {
+            old.finish_and_clear();
+        }
+    }
+}
+
+impl Progress for Ui {
+    fn begin(&self, stage: &'static str, total: u64, unit: Unit) {
+        self.set_bar(None);
+        if !io::stderr().is_terminal() {
+            return;
+        }
+        let template = match unit {
+            Unit::Bytes => "{msg} {wide_bar} {bytes}/{total_bytes}, {eta} left",
+            _ if total > 1 => "{msg} {wide_bar} {pos}/{len}, {eta} left",
+            _ => "{msg} {spinner} {elapsed}",
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        let bar = ProgressBar::new(total)
+            .with_style(style)
+            .with_message(stage);
+        bar.enable_steady_tick(Duration::from_millis(120));
+        self.set_bar(Some(bar));
+    }
+
+    fn advance(&self, amount: u64) {
+        if let Ok(bar) = self.bar.lock()
+            && let Some(bar) = &*bar
+        {
+            bar.inc(amount);
+        }
+    }
+}
+
+/// Refuses an output that would replace something the command reads, such as a bare key.
+pub fn check_distinct<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Outcome {
+    let Ok(real) = output.canonicalize() else {
+        return Ok(());
+    };
+    match inputs
+        .into_iter()
+        .any(|input| input.canonicalize().is_ok_and(|input| input == real))
+    {
+        true => Err(Failure::usage(format!(
+            "{} is an input, so it cannot be the output",
+            output.display()
+        ))),
+        false => Ok(()),
+    }
+}
+
+fn say(kind: &str, message: &str) {
+    _ = writeln!(io::stderr(), "{kind}: {}", escape::line(message));
+}
+
+/// Prints clap's complaint, which may quote an argument.
+pub fn usage_error(error: &clap::Error) -> ExitCode {
+    for line in error.render().to_string().lines() {
+        _ = writeln!(io::stderr(), "{}", escape::line(line));
+    }
+    ExitCode::from(2)
+}
