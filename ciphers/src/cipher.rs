@@ -3,9 +3,10 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::keyed::{self, Keying};
+use crate::lightweight::{ascon, gift, present, simon};
 use crate::lowmc::LowMc;
 use crate::speedy::{self, Speedy};
-use crate::{Domain, Error, Field, Key, KeyedCipher, aes, instances, mimc};
+use crate::{Domain, Error, Field, Key, KeyedCipher, Permutation, aes, instances, mimc};
 
 /// The family and constants behind a [`Cipher`].
 #[derive(Clone, Debug)]
@@ -22,6 +23,12 @@ pub enum Algorithm {
         /// The width of the key.
         key_bits: usize,
     },
+    /// `gift-128`.
+    Gift128,
+    /// `present-80`.
+    Present80,
+    /// `simon-128-128`.
+    Simon128,
 }
 
 /// A block cipher, chosen by name with [`str::parse`]. Clones share their constants.
@@ -38,6 +45,8 @@ struct Inner {
 
 impl Cipher {
     fn new(algorithm: Algorithm) -> Result<Self, Error> {
+        let fixed =
+            |name: &str, n, k, keying| (name.to_owned(), Domain::Bits(n), Domain::Bits(k), keying);
         let (name, block, key, keying) = match &algorithm {
             Algorithm::LowMc(lowmc) => {
                 let (n, k) = (lowmc.block_bits(), lowmc.key_bits());
@@ -60,6 +69,9 @@ impl Cipher {
                 Domain::Bits(key_bits),
                 aes::keying(key_bits),
             ),
+            Algorithm::Gift128 => fixed("gift-128", 128, 128, gift::CIPHER.keying()),
+            Algorithm::Present80 => fixed("present-80", 64, 80, present::CIPHER.keying()),
+            Algorithm::Simon128 => fixed("simon-128-128", 128, 128, simon::CIPHER.keying()),
             Algorithm::Mimc(mimc) => {
                 let field = Domain::Field(mimc.field());
                 (mimc.name.to_owned(), field, field, mimc.prepare()?)
@@ -132,6 +144,12 @@ impl FromStr for Cipher {
                 gcd: 3,
             });
         }
+        if let Ok(permutation) = name.parse::<Permutation>() {
+            return Err(Error::Keyless(permutation));
+        }
+        if name == ascon::AEAD_NAME {
+            return Err(Error::NotABlockCipher);
+        }
         let unknown = || Error::UnknownCipher(text.chars().take(60).collect());
         let (family, numbers) = name.split_once('-').ok_or_else(unknown)?;
         let numbers: Result<Vec<usize>, _> = numbers.split('-').map(str::parse).collect();
@@ -139,6 +157,9 @@ impl FromStr for Cipher {
             ("lowmc", Ok(&[n, k, m, r])) => Algorithm::LowMc(Arc::new(LowMc::new(n, k, m, r)?)),
             ("speedy", Ok(&[r, speedy::BITS])) => Algorithm::Speedy(Arc::new(Speedy::new(r)?)),
             ("aes", Ok(&[key_bits @ (128 | 256)])) => Algorithm::Aes { key_bits },
+            ("gift", Ok([128])) => Algorithm::Gift128,
+            ("present", Ok([80])) => Algorithm::Present80,
+            ("simon", Ok([128, 128])) => Algorithm::Simon128,
             _ => return Err(unknown()),
         })
     }

@@ -1,4 +1,4 @@
-use crate::{Domain, Field};
+use crate::{Domain, Field, Permutation};
 
 /// Why a cipher, a value or a message was refused. No message repeats a value, which may be a key.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -7,6 +7,12 @@ pub enum Error {
     /// The name matches no cipher.
     #[error("unknown cipher {0:?}; `keyproof ciphers` lists the names")]
     UnknownCipher(String),
+    /// A permutation was named where a block cipher is needed.
+    #[error("{0} is a permutation with no key; it works with count, export, check and audit")]
+    Keyless(Permutation),
+    /// Ascon-AEAD128 was named where a block cipher is needed.
+    #[error("ascon-aead128 is not a block cipher; its statement is `aead`")]
+    NotABlockCipher,
     /// The parameters describe no cipher, or one past the limits.
     #[error("{0}")]
     Parameters(String),

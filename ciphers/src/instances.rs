@@ -1,6 +1,6 @@
 //! The table of instances: which ciphers are listed, what is known of them, and which may seal.
 
-use crate::Cipher;
+use crate::{Algorithm, Cipher};
 
 struct Entry {
     name: &'static str,
@@ -28,6 +28,7 @@ const MIMC: &str = "no full-round attack known";
 const PICNIC: &str = "a Picnic set, sized for one or two plaintexts a key";
 const PICNIC_4: &str = "a Picnic set that two chosen plaintexts break (ePrint 2020/1034)";
 const FEW_SBOXES: &str = "few S-boxes a round, a shape attacked in ePrint 2022/019";
+const COMPARISON: &str = "here to compare costs; no full-round attack known";
 const UNLISTED: &str = "not a reviewed instance; its parameters may give no security";
 
 #[rustfmt::skip]
@@ -45,6 +46,9 @@ const TABLE: &[Entry] = &[
     sealing("mimc5-bn254", MIMC),
     sealing("mimc7-bn254", MIMC),
     sealing("mimc5-pallas", MIMC),
+    research("gift-128", COMPARISON),
+    research("simon-128-128", COMPARISON),
+    research("present-80", "here to compare costs; its 80-bit key and 64-bit block are too short"),
 ];
 
 pub(crate) fn expand_alias(name: &str) -> &str {
@@ -70,6 +74,15 @@ impl Cipher {
     /// Whether files may be sealed with it, and sealed files that name it may be read.
     pub fn may_seal(&self) -> bool {
         self.entry().is_some_and(|entry| entry.may_seal)
+    }
+
+    /// What to tell whoever uses an unlisted LowMC instance that has too few rounds for the
+    /// [v3 formula](crate::lowmc::Rounds). A listed one has its [`status`](Self::status).
+    pub fn warning(&self) -> Option<String> {
+        let (None, Algorithm::LowMc(lowmc)) = (self.entry(), self.algorithm()) else {
+            return None;
+        };
+        Some(format!("{self} has too few rounds: {}", lowmc.shortfall()?))
     }
 
     /// What the literature says of its security, in a line.

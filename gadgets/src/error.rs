@@ -14,6 +14,23 @@ pub enum Error {
     /// A table is malformed or too large.
     #[error("{0}")]
     Table(String),
+    /// A pasted table is valid in two bases.
+    #[error("the table is valid both as decimal and as hex; say which with --base 10 or --base 16")]
+    AmbiguousBase,
+    /// A Bristol file is malformed.
+    #[error("line {line}: {problem}")]
+    Bristol {
+        /// Where, counted from 1.
+        line: usize,
+        /// What is wrong there.
+        problem: String,
+    },
+    /// A Verilog design could not be read as a combinational circuit.
+    #[error("{0}")]
+    Verilog(String),
+    /// The named netlist cannot be written as gates.
+    #[error("{0} computes in a prime field, and has no Boolean circuit")]
+    NotBoolean(String),
     /// The circuit is past a stated limit.
     #[error("the circuit is too large: {0}")]
     TooLarge(String),

@@ -3,6 +3,7 @@
 //! Bit i of the paper's state is the bit of weight 2^i.
 
 mod grain;
+mod rounds;
 mod sliced;
 
 use std::sync::{Arc, OnceLock};
@@ -10,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 use crate::keyed::{BitCipher, Schedule};
 use crate::{BitMatrix, Domain, Error, Value};
 use grain::Grain;
+pub use rounds::Rounds;
 
 /// The S-box on bits (3j + 2, 3j + 1, 3j), read as a number.
 pub const SBOX: [u8; 8] = [0, 1, 3, 6, 7, 4, 5, 2];

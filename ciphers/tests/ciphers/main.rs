@@ -1,7 +1,9 @@
 //! The software ciphers against outside vectors, and their modes against their definitions.
 
+mod lightweight;
 mod modes;
 mod parameters;
+mod rounds;
 mod vectors;
 
 use keyproof_ciphers::{Cipher, Key, KeyedCipher, Value};

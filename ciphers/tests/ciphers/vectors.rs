@@ -47,7 +47,7 @@ fn every_cipher_file_encrypts_and_decrypts() {
         }
     }
     assert!(
-        files >= 16 + 3 + 4 + 2,
+        files >= 16 + 3 + 4 + 2 + 3,
         "only {files} files were understood"
     );
 }

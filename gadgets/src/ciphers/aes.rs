@@ -9,8 +9,10 @@ use crate::netlist::{Bit, Netlist, Table, Word};
 
 type Byte = Vec<Bit>;
 
-static SBOX: LazyLock<Arc<Table>> =
-    LazyLock::new(|| Arc::new(Table::new(aes::SBOX, 8).expect("the S-box is a table")));
+static SBOX: LazyLock<Arc<Table>> = LazyLock::new(|| {
+    let table = Table::new(aes::SBOX, 8).expect("the S-box is a table");
+    Arc::new(table.with_circuit(super::aes_tower::circuit))
+});
 
 /// The circulant (2, 3, 1, 1) on one column, written out over GF(2).
 static MIX_COLUMN: LazyLock<Arc<BitMatrix>> = LazyLock::new(|| {

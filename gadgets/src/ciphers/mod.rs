@@ -1,11 +1,20 @@
 //! One gadget for each cipher, to be read beside its paper.
 
 pub mod aes;
+mod aes_tower;
+pub mod ascon;
+pub mod gift;
+pub mod gimli;
+pub mod keccak;
 pub mod lowmc;
 pub mod mimc;
+pub mod present;
+pub mod simon;
 pub mod speedy;
+mod words;
+pub mod xoodoo;
 
-use keyproof_ciphers::{Algorithm, Cipher};
+use keyproof_ciphers::{Algorithm, Cipher, Permutation};
 
 use crate::Error;
 use crate::netlist::{Netlist, Word};
@@ -26,11 +35,37 @@ pub fn encryption(cipher: &Cipher) -> Result<Netlist, Error> {
         (Algorithm::Aes { .. }, Word::Bits(key), Word::Bits(plaintext)) => {
             Word::Bits(aes::encrypt(&mut net, key, plaintext))
         }
+        (Algorithm::Gift128, Word::Bits(key), Word::Bits(plaintext)) => {
+            Word::Bits(gift::encrypt(&mut net, key, plaintext))
+        }
+        (Algorithm::Present80, Word::Bits(key), Word::Bits(plaintext)) => {
+            Word::Bits(present::encrypt(&mut net, key, plaintext))
+        }
+        (Algorithm::Simon128, Word::Bits(key), Word::Bits(plaintext)) => {
+            Word::Bits(simon::encrypt(&mut net, key, plaintext))
+        }
         (Algorithm::Mimc(instance), Word::Element(key), Word::Element(plaintext)) => {
             Word::Element(mimc::Rounds::named(instance).encrypt(&mut net, *key, *plaintext))
         }
         _ => return Err(Error::NoGadget(cipher.to_string())),
     };
     net.output(ciphertext);
+    Ok(net)
+}
+
+/// The netlist of a keyless permutation, with one input and one output.
+pub fn permutation(permutation: Permutation) -> Result<Netlist, Error> {
+    let mut net = Netlist::new(permutation.name());
+    let state = net.input_bits(permutation.domain().bits());
+    let image = match permutation {
+        Permutation::AsconP12 | Permutation::AsconP8 | Permutation::AsconP6 => {
+            ascon::permute(&mut net, permutation.rounds(), &state)
+        }
+        Permutation::Gimli => gimli::permute(&mut net, &state),
+        Permutation::Xoodoo => xoodoo::permute(&mut net, &state),
+        Permutation::KeccakP200 | Permutation::KeccakP400 => keccak::permute(&mut net, &state),
+        _ => return Err(Error::NoGadget(permutation.to_string())),
+    };
+    net.output(Word::Bits(image));
     Ok(net)
 }

@@ -2,6 +2,7 @@
 
 mod evaluate;
 mod gate;
+mod pasted;
 mod table;
 
 use std::sync::{Arc, LazyLock};
@@ -13,6 +14,7 @@ use crate::Error;
 pub use evaluate::Evaluation;
 pub(crate) use gate::Renaming;
 pub use gate::{Bit, Element, Gate, Label, Node, Summand, Word};
+pub use pasted::Base;
 pub use table::Table;
 
 static AND: LazyLock<Arc<Table>> =

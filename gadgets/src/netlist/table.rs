@@ -1,13 +1,19 @@
+use std::hash::{Hash, Hasher};
+
 use crate::Error;
+use crate::boolean::Circuit;
+use crate::boolean::decompose::{MAX_INPUT_BITS, decompose};
 
 /// Soundness is shown by trying every pair of input and output, which bounds their joint width.
 const MAX_PAIR_BITS: usize = 20;
 
 /// A function from a few bits to a few bits, such as an S-box.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Table {
     entries: Vec<u16>,
     output_bits: usize,
+    /// Makes its gates, which no proof system needs.
+    own_circuit: Option<fn(&Self) -> Circuit>,
 }
 
 impl Table {
@@ -30,6 +36,7 @@ impl Table {
             return Ok(Self {
                 entries,
                 output_bits,
+                own_circuit: None,
             });
         };
         Err(Error::Table(problem))
@@ -48,5 +55,56 @@ impl Table {
     /// The entries, for inputs from 0 upwards.
     pub fn entries(&self) -> &[u16] {
         &self.entries
+    }
+
+    /// Gives the table a circuit of its own, with one input and one output. `build` runs only when
+    /// gates are asked for.
+    pub fn with_circuit(mut self, build: fn(&Self) -> Circuit) -> Self {
+        self.own_circuit = Some(build);
+        self
+    }
+
+    /// The table's own circuit, or else one with few ANDs from Goudarzi and Rivain's
+    /// decomposition. Either is checked on every input.
+    pub fn circuit(&self) -> Result<Circuit, Error> {
+        let circuit = match self.own_circuit {
+            Some(build) => build(self),
+            None if self.input_bits() <= MAX_INPUT_BITS => decompose(self),
+            None => {
+                let problem =
+                    format!("a table of over {MAX_INPUT_BITS} bits needs its own circuit");
+                return Err(Error::Table(problem));
+            }
+        };
+        if circuit.input_widths() != [self.input_bits()]
+            || circuit.output_widths() != [self.output_bits]
+        {
+            return Err(Error::Table(
+                "the circuit's ports are not the table's".into(),
+            ));
+        }
+        for (x, &entry) in (0u64..).zip(&self.entries) {
+            if circuit.evaluate(&[x.into()])? != [u64::from(entry).into()] {
+                return Err(Error::Table(format!(
+                    "the circuit differs from its table at {x}"
+                )));
+            }
+        }
+        Ok(circuit)
+    }
+}
+
+/// Tables are equal when they are the same function, whatever their circuits.
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.entries, self.output_bits) == (&other.entries, other.output_bits)
+    }
+}
+
+impl Eq for Table {}
+
+impl Hash for Table {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.entries, self.output_bits).hash(state);
     }
 }

@@ -12,7 +12,8 @@
 mod forms;
 mod search;
 
-use std::sync::LazyLock;
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex};
 
 use ark_ff::PrimeField;
 use serde::Deserialize;
@@ -20,6 +21,7 @@ use serde::Deserialize;
 use super::builder::{Builder, Small};
 use crate::Error;
 use crate::netlist::Table;
+use crate::plan::SMALL_TABLE_BITS;
 use forms::{Factors, Randomness};
 
 /// The search's results for the ciphers that ship. They save its seconds, and pin the circuits.
@@ -32,17 +34,63 @@ struct Known {
 static KNOWN: LazyLock<Vec<Known>> =
     LazyLock::new(|| serde_json::from_str(include_str!("known.json")).expect("valid JSON"));
 
+/// The searches of this process, since a table is often priced and then lowered.
+static SEARCHED: LazyLock<Mutex<HashMap<Table, Vec<Vec<usize>>>>> = LazyLock::new(Mutex::default);
+const MAX_REMEMBERED: usize = 256;
+
+fn batches(table: &Table) -> Vec<Vec<usize>> {
+    let square = table.output_bits() == table.input_bits();
+    if let Some(known) = KNOWN
+        .iter()
+        .find(|known| square && known.table == table.entries())
+    {
+        return known.batches.clone();
+    }
+    if let Some(found) = SEARCHED.lock().ok().and_then(|all| all.get(table).cloned()) {
+        return found;
+    }
+    let found = search::batches(table);
+    if let Ok(mut all) = SEARCHED.lock()
+        && all.len() < MAX_REMEMBERED
+    {
+        all.insert(table.clone(), found.clone());
+    }
+    found
+}
+
+impl Table {
+    /// The R1CS constraints of one lookup, on inputs that are known to be bits. Those that hold
+    /// its outputs to 0 or 1 are included.
+    pub fn constraints(&self) -> usize {
+        self.constraints_with(|| batches(self).len())
+    }
+
+    /// The constraints if every factor takes a full batch, which needs no search.
+    pub(crate) fn estimated_constraints(&self) -> usize {
+        self.constraints_with(|| search::fewest_factors(self))
+    }
+
+    fn constraints_with(&self, factors: impl FnOnce() -> usize) -> usize {
+        match self.input_bits() {
+            inputs @ ..=SMALL_TABLE_BITS => (1 << inputs) - inputs - 1,
+            _ => self.output_bits() + factors().max(2) - 1,
+        }
+    }
+
+    pub(crate) fn with_known_chains() -> impl Iterator<Item = Self> {
+        let table =
+            |known: &Known| Self::new(known.table.clone(), known.table.len().ilog2() as usize);
+        KNOWN.iter().filter_map(move |known| table(known).ok())
+    }
+}
+
 pub(super) struct Chain<F> {
     forms: Vec<Vec<F>>,
 }
 
 impl<F: PrimeField> Chain<F> {
     pub(super) fn new(table: &Table) -> Result<Self, Error> {
-        let known = KNOWN.iter().find(|known| {
-            known.table == table.entries() && table.output_bits() == table.input_bits()
-        });
-        let batches = known.map_or_else(|| search::batches(table), |known| known.batches.clone());
-        Self::from_batches(table, &batches)
+        Self::from_batches(table, &batches(table))
     }
 
     fn from_batches(table: &Table, batches: &[Vec<usize>]) -> Result<Self, Error> {

@@ -4,7 +4,7 @@
 //! one. A batch grows greedily: a row joins if some form still vanishes on the whole batch and on
 //! no wrong pair.
 
-use ark_ff::{Fp64, MontBackend, MontConfig, Zero};
+use ark_ff::{Field, Fp64, MontBackend, MontConfig, Zero};
 
 use super::forms::{Factors, Randomness, Space, dot};
 use crate::netlist::Table;
@@ -17,21 +17,17 @@ type F = Fp64<MontBackend<Mersenne61, 1>>;
 
 /// Attempts at one batch times the number of pairs, which bounds the time.
 const EFFORT: usize = 1 << 20;
+/// The joint width of an 8-bit S-box.
+const LARGE_PAIR_BITS: usize = 16;
 
 pub(super) fn batches(table: &Table) -> Vec<Vec<usize>> {
     let pair_bits = table.input_bits() + table.output_bits();
     let attempts = (EFFORT >> pair_bits).clamp(1, 256);
-    // A form with w coefficients can be made to vanish on w - 1 rows.
-    let capacity = |count: usize| {
-        (0..count)
-            .map(|f| pair_bits + f.saturating_sub(1))
-            .sum::<usize>()
-    };
     let mut random = Randomness::new("search");
     let mut best = partition(table, attempts, &mut random);
     // The last batches take what the first ones leave, so a fresh start can save a factor.
     for _ in 1..attempts {
-        if capacity(best.len() - 1) < table.entries().len() {
+        if best.len() <= fewest_factors(table) {
             break;
         }
         best = std::cmp::min_by_key(
@@ -43,11 +39,23 @@ pub(super) fn batches(table: &Table) -> Vec<Vec<usize>> {
     best
 }
 
+/// What a table with no structure needs: a form with w coefficients vanishes on w - 1 rows.
+pub(super) fn fewest_factors(table: &Table) -> usize {
+    let pair_bits = table.input_bits() + table.output_bits();
+    let (mut factors, mut rows) = (0usize, 0);
+    while rows < table.entries().len() {
+        rows += pair_bits + factors.saturating_sub(1);
+        factors += 1;
+    }
+    factors
+}
+
 fn partition(table: &Table, attempts: usize, random: &mut Randomness) -> Vec<Vec<usize>> {
     let mut search = Search {
         table,
         factors: Factors::new(table),
         products: Vec::new(),
+        chain: Vec::new(),
         random,
     };
     let mut left: Vec<usize> = (0..table.entries().len()).collect();
@@ -75,6 +83,8 @@ struct Search<'a> {
     factors: Factors<'a, F>,
     /// The chain's products so far, for each pair in turn.
     products: Vec<F>,
+    /// The product of all the factors so far, for each pair.
+    chain: Vec<F>,
     random: &'a mut Randomness,
 }
 
@@ -85,6 +95,15 @@ impl Search<'_> {
             left.swap(end, (self.random.next() % (end as u64 + 1)) as usize);
         }
         let mut space = Space::whole(self.factors.width());
+        // A test of every pair is dear here, so try a whole batch before one row at a time.
+        if self.table.input_bits() + self.table.output_bits() > LARGE_PAIR_BITS {
+            let rows = &left[..left.len().min(self.factors.width() - 1)];
+            if let Some(form) = self.factors.vanishing_on(rows, self.random)
+                && self.spares_wrong_pairs(&form)
+            {
+                return (rows.to_vec(), form);
+            }
+        }
         let (mut rows, mut chosen) = (Vec::new(), Vec::new());
         for &row in &*left {
             let narrower = space.vanishing_at(&self.factors.variables(row));
@@ -110,14 +129,22 @@ impl Search<'_> {
     }
 
     fn push(&mut self, form: Vec<F>) {
-        self.factors.push(form);
-        self.products.clear();
-        let mut products = Vec::new();
-        for x in 0..self.table.entries().len() {
-            for y in 0..1 << self.table.output_bits() {
-                self.factors.run(x, y, &mut products);
-                self.products.extend(&products);
+        let [inputs, outputs] = self.factors.halves_of(&form);
+        let weights = &form[self.factors.pair_width()..];
+        let pairs = inputs.len() * outputs.len();
+        self.chain.resize(pairs, F::ONE);
+        let mut longer = Vec::with_capacity(pairs * self.factors.forms.len());
+        for (pair, chain) in self.chain.iter_mut().enumerate() {
+            let earlier = &self.products[pair * weights.len()..][..weights.len()];
+            *chain *= inputs[pair / outputs.len()]
+                + outputs[pair % outputs.len()]
+                + dot(weights, earlier);
+            if !self.factors.forms.is_empty() {
+                longer.extend(earlier);
+                longer.push(*chain);
             }
         }
+        self.products = longer;
+        self.factors.push(form);
     }
 }

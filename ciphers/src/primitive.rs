@@ -1,0 +1,55 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::lightweight::ascon::AEAD_NAME;
+use crate::{Cipher, Error, Permutation};
+
+/// Anything that has a name and a gadget, chosen with [`str::parse`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Primitive {
+    /// A block cipher.
+    Cipher(Cipher),
+    /// A keyless permutation.
+    Permutation(Permutation),
+    /// `ascon-aead128`.
+    AsconAead,
+}
+
+impl Primitive {
+    /// The [listed](Cipher::listed) block ciphers, the permutations, and Ascon-AEAD128.
+    pub fn listed() -> impl Iterator<Item = Self> {
+        let keyless = Permutation::ALL.map(Self::Permutation);
+        let ciphers = Cipher::listed().map(Self::Cipher);
+        ciphers.chain(keyless).chain([Self::AsconAead])
+    }
+
+    /// The block cipher, if it is one.
+    pub fn cipher(&self) -> Option<&Cipher> {
+        match self {
+            Self::Cipher(cipher) => Some(cipher),
+            _ => None,
+        }
+    }
+}
+
+impl FromStr for Primitive {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.parse() {
+            Err(Error::Keyless(permutation)) => Ok(Self::Permutation(permutation)),
+            Err(Error::NotABlockCipher) => Ok(Self::AsconAead),
+            other => other.map(Self::Cipher),
+        }
+    }
+}
+
+impl fmt::Display for Primitive {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cipher(cipher) => cipher.fmt(f),
+            Self::Permutation(permutation) => permutation.fmt(f),
+            Self::AsconAead => f.pad(AEAD_NAME),
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Bristol Fashion, and the older Bristol format.
+
+mod read;
+mod write;

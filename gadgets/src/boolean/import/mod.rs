@@ -1,0 +1,73 @@
+//! Makes a circuit of gates cheap to prove: finds the tables in it, and flattens its XOR trees.
+//!
+//! Every choice here affects cost alone. A table's entries are the values of the gates that it
+//! replaces, on every input, and the lowerings are sound for any netlist.
+
+mod canonical;
+mod cover;
+mod cuts;
+mod flatten;
+mod window;
+
+use std::collections::BTreeMap;
+
+use super::{Circuit, renamed};
+use crate::Error;
+use crate::netlist::{Bit, Netlist, Word};
+use cover::Replacement;
+
+impl Circuit {
+    /// A netlist with the same ports and function, arranged for few constraints. The result is the
+    /// same on every machine.
+    pub fn to_netlist(&self, name: &str) -> Result<Netlist, Error> {
+        let circuit = self.simplified();
+        flatten::cheapest(&circuit.with_tables(name, cover::choose(&circuit)))
+    }
+
+    /// Gate for gate, but for the replacements. What only replaced gates read is left dead.
+    fn with_tables(&self, name: &str, replacements: Vec<Replacement>) -> Netlist {
+        let mut net = Netlist::new(name);
+        let mut wires = vec![Bit::ZERO];
+        self.input_widths
+            .iter()
+            .for_each(|&width| wires.extend(net.input_bits(width)));
+        wires.resize(self.wires(), Bit::ZERO);
+
+        let mut replaced = vec![false; self.wires()];
+        let mut after_last_leaf: BTreeMap<usize, Vec<Replacement>> = BTreeMap::new();
+        for replacement in replacements {
+            replacement
+                .gates
+                .iter()
+                .for_each(|&wire| replaced[wire] = true);
+            let last = replacement.leaves.iter().map(|leaf| leaf.index()).max();
+            after_last_leaf
+                .entry(last.unwrap_or(0))
+                .or_default()
+                .push(replacement);
+        }
+        for wire in 0..self.wires() {
+            if let Some(gate) = self.gate(wire).filter(|_| !replaced[wire]) {
+                let [a, b] = gate.operands.map(|bit| renamed(&wires, bit));
+                wires[wire] = match gate.is_and() {
+                    true => net.step("AND").and(a, b),
+                    false => net.xor([a, b]),
+                };
+            }
+            for replacement in after_last_leaf.remove(&wire).unwrap_or_default() {
+                let mut terms = vec![Bit::ONE];
+                terms.extend(replacement.leaves.iter().map(|&leaf| renamed(&wires, leaf)));
+                if let Some(table) = &replacement.table {
+                    terms.extend(net.step("table").lookup(table, &terms[1..]));
+                }
+                for (export, chosen) in replacement.exports {
+                    wires[export] = net.xor(chosen.into_iter().map(|term| terms[term]));
+                }
+            }
+        }
+        for bits in self.renamed_outputs(&wires) {
+            net.output(Word::Bits(bits));
+        }
+        net
+    }
+}
