@@ -8,7 +8,7 @@ mod claim;
 mod encoding;
 mod error;
 pub mod groth16;
-pub mod halo2;
+mod halo2;
 mod key_file;
 pub mod openssl;
 mod output;

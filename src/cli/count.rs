@@ -1,9 +1,10 @@
+use keyproof::gadgets::plonkish::Layout;
 use keyproof::provers::{Statement, StatementKind, System};
 use serde_json::{Value as Json, json};
 
 use super::args::StatementArgs;
 use super::verdict::describe_statement;
-use super::{Outcome, Ui};
+use super::{Failure, Outcome, Ui};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keyproof count excerpt --cipher speedy --system plonkish")]
@@ -29,6 +30,11 @@ pub fn run(mut args: Args, ui: &Ui) -> Outcome {
     let statement = args.options.statement(args.statement, ui)?;
     let counts = match args.system {
         Arithmetisation::R1cs => r1cs(&statement, args.options.r1cs_system(&statement)?)?,
+        Arithmetisation::Plonkish if args.options.curve.is_some() => {
+            return Err(Failure::usage(
+                "--curve is for R1CS; Plonkish circuits are over Pallas",
+            ));
+        }
         Arithmetisation::Plonkish => plonkish(&statement)?,
     };
     let (mut details, mut lines) = (describe_statement(&statement), vec![statement.to_string()]);
@@ -56,6 +62,19 @@ fn r1cs(statement: &Statement, system: System) -> Outcome<Json> {
     }))
 }
 
-fn plonkish(_statement: &Statement) -> Outcome<Json> {
-    Err(super::Failure::usage("halo2 is not built in"))
+fn plonkish(statement: &Statement) -> Outcome<Json> {
+    System::Halo2.check(statement)?;
+    let size = Layout::compile(&statement.netlist()?)?.size();
+    Ok(json!({
+        "system": "plonkish",
+        "rows": size.rows,
+        "k": size.k,
+        "advice_columns": size.advice_columns,
+        "fixed_columns": size.fixed_columns,
+        "instance_columns": size.instance_columns,
+        "permutation_columns": size.permutation_columns,
+        "lookups": size.lookups,
+        "degree": size.degree,
+        "advice_cells": size.advice_cells,
+    }))
 }

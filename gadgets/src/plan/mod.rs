@@ -29,6 +29,8 @@ const MAX_OPERANDS: usize = 1 << 27;
 pub(crate) enum Style {
     /// The logarithm of each XOR's length, as in R1CS.
     FewestConstraints,
+    /// The bits that each linear layer reads and writes, as in Plonkish circuits.
+    WholeLayers,
 }
 
 /// A planned netlist.

@@ -128,7 +128,7 @@ impl<'a> Rewriter<'a> {
     fn define_lazily(&mut self, index: usize, form: Form, label: &'a Label) {
         let slot = &mut self.slots[index];
         let shared = slot.readers > 1 || slot.read_by_matrix;
-        let worth_a_wire = shared && form.len() <= SHORT;
+        let worth_a_wire = shared && (self.style == Style::WholeLayers || form.len() <= SHORT);
         (slot.form, slot.lazy) = (form, Some(label));
         if worth_a_wire {
             self.bit(Bit::at(index));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ark_bn254::Fr;
 use keyproof_ciphers::{BitMatrix, Value};
 use keyproof_gadgets::netlist::{Bit, Netlist, Table, Word};
+use keyproof_gadgets::plonkish::Layout;
 use keyproof_gadgets::r1cs::R1cs;
 use proptest::prelude::*;
 use rand::{Rng, SeedableRng};
@@ -80,5 +81,14 @@ proptest! {
         let witness = r1cs.witness(&inputs)?;
         r1cs.check(&witness)?;
         prop_assert!(witness[1..=WIDTH].iter().copied().eq(outputs.into_iter().map(Fr::from)));
+    }
+
+    #[test]
+    fn the_plonkish_circuit_computes_what_the_netlist_does(seed: u64) {
+        let (net, inputs, outputs) = example(seed);
+        let layout = Layout::compile(&net)?;
+        let witness = layout.witness(&inputs)?;
+        layout.check(&witness)?;
+        prop_assert!(layout.outputs(&witness).into_iter().eq(outputs.into_iter().map(|bit| u64::from(bit).into())));
     }
 }
