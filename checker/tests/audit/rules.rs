@@ -72,6 +72,44 @@ fn a_product_may_be_decomposed_in_its_own_constraint() {
     assert_eq!(system.audit().verdict, Verdict::Proved);
 }
 
+/// In units of 2^248 the total lies between -22 and 28, and the prime is 48.4. Zero has no alias, but 27 has.
+#[test]
+fn a_range_that_is_safe_round_zero_is_not_safe_round_an_input() {
+    for is_product in [false, true] {
+        let mut system = System::new(BN254, 1, 2);
+        let bits = system.bits("bit", 252);
+        let top = bits[248].clone() * 15 - bits[249].clone() * 14 + bits[250].clone() * 12
+            - bits[251].clone() * 8;
+        let total = pack(&bits[..248]) + top * (BigInt::from(1) << 248);
+        let factor = if is_product {
+            system.input(1)
+        } else {
+            Sum::from(1)
+        };
+        system.enforce("sum", system.input(0), factor, total);
+        system.zero("output", wire(1) - &bits[251]);
+        assert_ne!(system.audit().verdict, Verdict::Proved);
+    }
+}
+
+/// Each product changes by 2 with the hidden bit, but their changes may cancel.
+#[test]
+fn a_bit_in_two_large_terms_is_not_read_from_their_sum() {
+    let mut system = System::new(BN254, 1, 1);
+    let given = system.unpack(system.input(0), 10);
+    let hidden = system.bits("bit", 1).remove(0);
+    let sign = |bit: &Sum| not(bit) - bit;
+    let mut product = |bits: &[Sum]| {
+        bits.iter().fold(sign(&hidden), |product, bit| {
+            system.product("sign", &product, &sign(bit))
+        })
+    };
+    let sum = product(&given[..5]) + product(&given[5..]);
+    system.zero("sum", sum);
+    system.zero("output", hidden - wire(1));
+    assert_eq!(system.audit().verdict, Verdict::Refuted);
+}
+
 #[test]
 fn limbs_that_overlap_are_refuted() {
     for (weight, verdict) in [(1 << 20, Verdict::Proved), (1 << 19, Verdict::Refuted)] {
@@ -157,7 +195,8 @@ fn reports_which_inputs_are_boolean() {
     let inputs = system.audit().inputs;
     let boolean: Vec<_> = inputs.iter().map(|input| input.is_boolean()).collect();
     assert_eq!(boolean, [true, true, false, false, false]);
-    assert_eq!((inputs[3].bits, inputs[4].bits), (Some(8), None));
+    let bounds: Vec<_> = inputs[2..].iter().map(|input| input.bits).collect();
+    assert_eq!(bounds, [None, Some(8), None]);
 }
 
 #[test]
