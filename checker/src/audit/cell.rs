@@ -131,7 +131,8 @@ impl Cell {
     }
 }
 
-fn distinct(rows: &[Element], width: usize) -> Vec<Element> {
+/// The different rows of a table, sorted.
+pub fn distinct(rows: &[Element], width: usize) -> Vec<Element> {
     let mut rows: Vec<_> = rows.chunks(width).collect();
     rows.sort_unstable();
     rows.dedup();

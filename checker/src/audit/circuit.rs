@@ -5,11 +5,13 @@ use super::field::Field;
 use super::form::{Constraint, Wire};
 use super::reader::System;
 use super::restore::restore;
+use super::tactic::Tactic;
 
 /// The file's system with extra wires, each a linear form in the file's. Both have the same solutions.
 pub struct Circuit<'a> {
     pub system: &'a System,
     pub field: &'a Field,
+    pub tactic: Tactic,
     pub constraints: Vec<Constraint>,
     /// The distinct wires of each constraint.
     pub members: Vec<Vec<Wire>>,
@@ -18,8 +20,8 @@ pub struct Circuit<'a> {
 }
 
 impl<'a> Circuit<'a> {
-    pub fn new(system: &'a System, budget: &Budget) -> Self {
-        let (wires, constraints) = restore(system, budget);
+    pub fn new(system: &'a System, budget: &Budget, tactic: Tactic) -> Self {
+        let (wires, constraints) = restore(system, budget, tactic.names_factors);
         let members: Vec<_> = constraints.iter().map(Constraint::wires).collect();
         let mut uses = vec![Vec::new(); wires];
         for (index, members) in members.iter().enumerate() {
@@ -30,6 +32,7 @@ impl<'a> Circuit<'a> {
         Self {
             system,
             field: &system.field,
+            tactic,
             constraints,
             members,
             uses,

@@ -1,10 +1,10 @@
 //! Solves a weighted sum of bits from its low end: binary decompositions and packed parities.
 //!
 //! The constraint is read as `given + total = 0` modulo p, where `given` is determined and `total` is an
-//! integer function of atoms. If the range of `total` holds only one integer of the right residue, two
-//! solutions have the same `total` as integers. Suppose that flipping one open atom always changes `total` by
+//! integer function of leaves. If the range of `total` holds only one integer of the right residue, two
+//! solutions have the same `total` as integers. Suppose that flipping one open leaf always changes `total` by
 //! an odd multiple of 2^v, and flipping any other changes it by a multiple of 2^(v+1). The two solutions then
-//! agree on that atom, and the argument repeats with the next.
+//! agree on that leaf, and the argument repeats with the next.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ use super::form::{Form, Wire};
 use super::pieces::{self, Piece};
 use super::shapes::Shapes;
 
-/// A sum of pieces read as integers, each zero when its atoms are clear.
+/// A sum of pieces read as integers, each zero when its leaves are clear.
 struct Total {
     tables: Vec<(Vec<Wire>, Vec<BigInt>)>,
     least: BigInt,
@@ -23,8 +23,8 @@ struct Total {
 }
 
 struct Digit {
-    atom: Wire,
-    /// Flipping the atom changes the total by a multiple of 2^place.
+    leaf: Wire,
+    /// Flipping the leaf changes the total by a multiple of 2^place.
     place: u64,
     /// And that multiple is always odd.
     is_exact: bool,
@@ -122,7 +122,7 @@ impl Total {
         };
         let tables: Vec<(_, Vec<_>)> = pieces
             .iter()
-            .map(|piece| (piece.atoms.clone(), lift(piece)))
+            .map(|piece| (piece.leaves.clone(), lift(piece)))
             .collect();
         Self {
             least: tables
@@ -145,27 +145,27 @@ impl Total {
 
     fn digits(&self) -> Vec<Digit> {
         let mut places = BTreeMap::<Wire, Vec<(u64, bool)>>::new();
-        for (atoms, table) in &self.tables {
-            for (i, &atom) in atoms.iter().enumerate() {
+        for (leaves, table) in &self.tables {
+            for (i, &leaf) in leaves.iter().enumerate() {
                 let clear = (0..table.len()).filter(|row| row >> i & 1 == 0);
                 let twos: Vec<_> = clear
                     .map(|row| (&table[row | 1 << i] - &table[row]).trailing_zeros())
                     .collect();
                 if let Some(&place) = twos.iter().flatten().min() {
                     places
-                        .entry(atom)
+                        .entry(leaf)
                         .or_default()
                         .push((place, twos.iter().all(|&x| x == Some(place))));
                 }
             }
         }
-        let digit = |(atom, mut places): (Wire, Vec<(u64, bool)>)| {
+        let digit = |(leaf, mut places): (Wire, Vec<(u64, bool)>)| {
             places.sort_unstable();
             let (place, is_exact) = places[0];
-            // An atom that lies in several pieces is exact only if one of them lies below the others.
+            // A leaf that lies in several pieces is exact only if one of them lies below the others.
             let is_alone = places.get(1).is_none_or(|next| next.0 > place);
             Digit {
-                atom,
+                leaf,
                 place,
                 is_exact: is_exact && is_alone,
             }
@@ -205,39 +205,39 @@ impl Digits {
         })
     }
 
-    pub fn atoms(&self) -> impl ExactSizeIterator<Item = Wire> + '_ {
-        self.digits.iter().map(|digit| digit.atom)
+    pub fn leaves(&self) -> impl ExactSizeIterator<Item = Wire> + '_ {
+        self.digits.iter().map(|digit| digit.leaf)
     }
 
-    /// The open atoms that follow from the determined ones, lowest first.
+    /// The open leaves that follow from the determined ones, lowest first.
     pub fn forced(&self, determined: &[bool]) -> Vec<Wire> {
         let mut open = self
             .digits
             .iter()
-            .filter(|digit| !determined[digit.atom])
+            .filter(|digit| !determined[digit.leaf])
             .peekable();
         let mut forced = Vec::new();
         while let Some(digit) = open.next()
             && digit.is_exact
             && open.peek().is_none_or(|next| next.place > digit.place)
         {
-            forced.push(digit.atom);
+            forced.push(digit.leaf);
         }
         forced
     }
 
-    /// Gives values to the `atoms` that [`Self::forced`] returned, when those determined then have theirs.
+    /// Gives values to the `leaves` that [`Self::forced`] returned, when those determined then have theirs.
     pub fn assign(
         &self,
         shapes: &Shapes,
-        atoms: &[Wire],
+        leaves: &[Wire],
         values: &mut [Element],
         assigned: &mut [bool],
     ) -> Option<()> {
         let field = shapes.circuit.field;
         shapes
             .budget
-            .spend(4 * self.digits.len() + atoms.len() * self.digits.len() / 8)?;
+            .spend(4 * self.digits.len() + leaves.len() * self.digits.len() / 8)?;
         let [a, b, _] = &shapes.circuit.constraints[self.constraint].0;
         let product = field.mul(a.value(field, values), b.value(field, values));
         let given = field.mul(
@@ -247,27 +247,18 @@ impl Digits {
         let mut missing = self.total.first_cancelling(field, given);
         let mut rows = Vec::new();
         for (own, table) in &self.total.tables {
-            let is_set = |&atom: &Wire| {
-                assigned[atom]
-                    && shapes
-                        .bit(atom)
-                        .is_some_and(|bit| values[atom] == bit.values[1])
-            };
-            let row = own
-                .iter()
-                .rev()
-                .fold(0, |high, atom| high << 1 | usize::from(is_set(atom)));
+            let row = pieces::assignment(shapes, own, values, assigned);
             missing -= &table[row];
             rows.push(row);
         }
         let mut digits = self.digits.iter();
-        for &atom in atoms {
-            let place = digits.find(|digit| digit.atom == atom)?.place;
+        for &leaf in leaves {
+            let place = digits.find(|digit| digit.leaf == leaf)?.place;
             let is_set = missing.trailing_zeros() == Some(place);
-            values[atom] = shapes.bit(atom)?.values[usize::from(is_set)];
-            assigned[atom] = true;
+            values[leaf] = shapes.bit(leaf)?.values[usize::from(is_set)];
+            assigned[leaf] = true;
             for ((own, table), row) in self.total.tables.iter().zip(&mut rows).filter(|_| is_set) {
-                if let Some(i) = own.iter().position(|&other| other == atom) {
+                if let Some(i) = own.iter().position(|&other| other == leaf) {
                     missing -= &table[*row | 1 << i] - &table[*row];
                     *row |= 1 << i;
                 }

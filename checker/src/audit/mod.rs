@@ -21,6 +21,7 @@ mod relation;
 mod report;
 mod restore;
 mod shapes;
+mod tactic;
 mod witnesses;
 
 use budget::Budget;
@@ -30,7 +31,9 @@ use prover::Prover;
 use reader::System;
 pub use reader::{Error, MAX_FILE_BYTES};
 pub use report::{Input, Report, Suspect, Verdict};
-use shapes::{Shape, Shapes, Xors};
+
+use shapes::{Shape, Shapes};
+use tactic::{TACTICS, Tactic};
 
 /// The work allowed for a proof is this, and [`WORK_PER_BYTE`] more for each byte of the file.
 const BASE_WORK: u64 = 200_000_000;
@@ -44,25 +47,28 @@ const SUSPECTS: usize = 3;
 pub fn audit(r1cs: &[u8]) -> Result<Report, Error> {
     let system = System::read(r1cs)?;
     let budget = Budget::new(&system.field, BASE_WORK + WORK_PER_BYTE * r1cs.len() as u64);
-    let circuit = Circuit::new(&system, &budget);
-    let mut xors = Xors::Atoms;
-    let mut report = attempt(&circuit, &budget, xors);
-    if report.verdict != Verdict::Proved {
-        let second = attempt(&circuit, &budget, Xors::Tables);
-        if second.verdict == Verdict::Proved || second.open_wires.len() < report.open_wires.len() {
-            (report, xors) = (second, Xors::Tables);
+    let mut tactic = TACTICS[0];
+    let mut report = attempt(&system, &budget, tactic);
+    for &next in &TACTICS[1..] {
+        if report.verdict == Verdict::Proved || budget.is_spent() {
+            break;
+        }
+        let other = attempt(&system, &budget, next);
+        if other.verdict == Verdict::Proved || other.open_wires.len() < report.open_wires.len() {
+            (report, tactic) = (other, next);
         }
     }
+    report.work_limit_reached = report.verdict != Verdict::Proved && budget.is_spent();
     // Two witnesses would show nothing if they could differ in an input that has no wire.
     if report.verdict != Verdict::Proved && system.removed_inputs.is_empty() {
-        explain(&circuit, xors, &mut report);
+        explain(&system, tactic, &mut report);
     }
     Ok(report)
 }
 
-fn attempt(circuit: &Circuit, budget: &Budget, xors: Xors) -> Report {
-    let system = circuit.system;
-    let shapes = Shapes::find(circuit, budget, xors, None);
+fn attempt(system: &System, budget: &Budget, tactic: Tactic) -> Report {
+    let circuit = Circuit::new(system, budget, tactic);
+    let shapes = Shapes::find(&circuit, budget, None);
     let prover = Prover::run(&shapes);
     let open_outputs: Vec<_> = prover.open_outputs().collect();
     let open_wires: Vec<_> = (0..system.wires)
@@ -95,7 +101,7 @@ fn attempt(circuit: &Circuit, budget: &Budget, xors: Xors) -> Report {
         open_wires,
         missing_bit: None,
         witnesses: None,
-        work_limit_reached: budget.is_spent(),
+        work_limit_reached: false,
     }
 }
 
@@ -132,12 +138,13 @@ fn suspects(shapes: &Shapes, open_wires: &[Wire]) -> Vec<Suspect> {
 
 /// Looks for two witnesses and for a missing bit constraint. Taking a suspect to be a bit serves both: it
 /// restores the shapes of the wires after it, without which they cannot be computed.
-fn explain(circuit: &Circuit, xors: Xors, report: &mut Report) {
-    let field = circuit.field;
+fn explain(system: &System, tactic: Tactic, report: &mut Report) {
+    let field = &system.field;
     let budget = Budget::new(field, SEARCH_WORK);
+    let circuit = &Circuit::new(system, &budget, tactic);
     let mut assumptions = vec![None];
     while let Some(assumed_bit) = assumptions.pop().filter(|_| !budget.is_spent()) {
-        let shapes = Shapes::find(circuit, &budget, xors, assumed_bit);
+        let shapes = Shapes::find(circuit, &budget, assumed_bit);
         if assumed_bit.is_none() {
             let suspects = report.suspects.iter().rev().map(|suspect| suspect.wire);
             assumptions.extend(

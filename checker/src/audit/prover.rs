@@ -190,7 +190,7 @@ impl<'a> Prover<'a> {
             Digits::of(shapes, index, |wire| self.determined[wire]).map(Rc::new)
         });
         if let Some(digits) = digits {
-            shapes.budget.spend(digits.atoms().len() / 8)?;
+            shapes.budget.spend(digits.leaves().len() / 8)?;
             self.conclude(Reason::Digits(digits.forced(&self.determined), digits));
         }
         let relation = check.relation?;
@@ -214,12 +214,9 @@ impl<'a> Prover<'a> {
             check.digits = Digits::of(shapes, index, |_| false).map(Rc::new);
             check.relation = Relation::of(shapes, index, &mut self.patterns).map(Rc::new);
         }
-        let atoms = check.digits.iter().flat_map(|digits| digits.atoms());
-        let bits = check
-            .relation
-            .iter()
-            .flat_map(|relation| relation.bits.iter().map(|bit| bit.0));
-        for wire in atoms.chain(bits).filter(|&wire| !self.determined[wire]) {
+        let leaves = check.digits.iter().flat_map(|digits| digits.leaves());
+        let bits = check.relation.iter().flat_map(|relation| relation.leaves());
+        for wire in leaves.chain(bits).filter(|&wire| !self.determined[wire]) {
             self.watchers[wire].push(index);
         }
         self.checks[index].insert(check).clone()

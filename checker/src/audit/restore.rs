@@ -25,7 +25,7 @@ struct Equations<'a> {
 }
 
 /// The number of wires, and the constraints: the file's in their order, then the new equations.
-pub fn restore(system: &System, budget: &Budget) -> (usize, Vec<Constraint>) {
+pub fn restore(system: &System, budget: &Budget, names_factors: bool) -> (usize, Vec<Constraint>) {
     let field = &system.field;
     let mut constraints: Vec<_> = system
         .constraints
@@ -43,17 +43,16 @@ pub fn restore(system: &System, budget: &Budget) -> (usize, Vec<Constraint>) {
     }
     loop {
         while equations.shorten_each_other() {}
-        for side in constraints
-            .iter_mut()
-            .flat_map(|constraint| &mut constraint.0)
-        {
-            while equations.shorten(side, None).is_some() {}
-        }
+        equations.shorten_all(&mut constraints);
         let is_named = equations.name_long_results(&mut constraints)
             || equations.name_long_sides(&mut constraints);
         if !is_named || budget.spend(constraints.len()).is_none() {
             break;
         }
+    }
+    if names_factors {
+        equations.name_factors(&mut constraints);
+        equations.shorten_all(&mut constraints);
     }
     for constraint in constraints
         .iter_mut()
@@ -134,6 +133,29 @@ impl Equations<'_> {
             }
         }
         !sides.is_empty()
+    }
+
+    fn name_factors(&mut self, constraints: &mut [Constraint]) {
+        for Constraint([a, b, c]) in constraints {
+            if c.terms.len() != 1 || a.wires().eq(b.wires()) {
+                continue;
+            }
+            for factor in [a, b] {
+                while self.shorten(factor, None).is_some() {}
+                if factor.terms.len() > 1 {
+                    *factor = self.name(factor);
+                }
+            }
+        }
+    }
+
+    fn shorten_all(&self, constraints: &mut [Constraint]) {
+        for side in constraints
+            .iter_mut()
+            .flat_map(|constraint| &mut constraint.0)
+        {
+            while self.shorten(side, None).is_some() {}
+        }
     }
 
     /// Separates equations that elimination has mixed. Each step is an invertible row operation.

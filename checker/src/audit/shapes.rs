@@ -11,17 +11,16 @@ use super::cell::{Cell, Depth};
 use super::circuit::Circuit;
 use super::field::{Element, ZERO};
 use super::form::{Form, Wire};
-use super::pieces::{self, MAX_ATOMS};
+use super::pieces;
 
-/// The most atoms of a bit that is remembered as a table although it is no plain product.
-const MAX_SUM_ATOMS: usize = 3;
-
-/// A wire with two possible values. It is an *atom* if it is taken to be independent of all others.
+/// A wire with two possible values. It is an *atom* if it has no parents.
 pub struct Bit {
     pub values: [Element; 2],
-    /// The atoms that select the value, in order. An atom lists itself.
-    pub atoms: Vec<Wire>,
-    /// Which value each assignment of the atoms selects.
+    /// Bits of lower rank that select the value.
+    pub parents: Vec<Wire>,
+    /// The parents and theirs, which is how far apart two monomials of three bits can be.
+    pub kin: Vec<Wire>,
+    /// Which value each assignment of the parents selects.
     pub table: Vec<bool>,
 }
 
@@ -32,13 +31,6 @@ pub enum Shape {
     Sum(Form),
     /// Some other function of wires that were shaped earlier, by its defining constraint.
     Function,
-}
-
-/// Whether a two-input XOR is an atom or a table. Tables keep more relations but make groups larger.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Xors {
-    Atoms,
-    Tables,
 }
 
 pub struct Shapes<'a> {
@@ -53,7 +45,16 @@ pub struct Shapes<'a> {
     pub rank: Vec<usize>,
     /// Whether the wire's values were few enough to list.
     narrow: Vec<bool>,
-    xors: Xors,
+}
+
+fn atom(mut values: [Element; 2]) -> Shape {
+    values.sort_unstable();
+    Shape::Bit(Bit {
+        values,
+        parents: Vec::new(),
+        kin: Vec::new(),
+        table: Vec::new(),
+    })
 }
 
 impl<'a> Shapes<'a> {
@@ -61,7 +62,7 @@ impl<'a> Shapes<'a> {
     pub fn find(
         circuit: &'a Circuit<'a>,
         budget: &'a Budget<'a>,
-        xors: Xors,
+
         assumed_bit: Option<Wire>,
     ) -> Self {
         let wires = circuit.wires();
@@ -73,10 +74,9 @@ impl<'a> Shapes<'a> {
             defines: vec![None; circuit.constraints.len()],
             rank: vec![0; wires],
             narrow: vec![false; wires],
-            xors,
         };
         if let Some(wire) = assumed_bit {
-            shapes.of[wire] = shapes.atom(wire, [ZERO, circuit.field.one]);
+            shapes.of[wire] = atom([ZERO, circuit.field.one]);
         }
         for index in 0..circuit.constraints.len() {
             shapes.declare_bit(index);
@@ -93,7 +93,7 @@ impl<'a> Shapes<'a> {
     }
 
     pub fn is_atom(&self, wire: Wire) -> bool {
-        self.bit(wire).is_some_and(|bit| bit.atoms == [wire])
+        self.bit(wire).is_some_and(|bit| bit.parents.is_empty())
     }
 
     pub fn is_unknown(&self, wire: Wire) -> bool {
@@ -104,15 +104,6 @@ impl<'a> Shapes<'a> {
         self.narrow[wire] || self.bit(wire).is_some()
     }
 
-    fn atom(&self, wire: Wire, mut values: [Element; 2]) -> Shape {
-        values.sort_unstable();
-        Shape::Bit(Bit {
-            values,
-            atoms: vec![wire],
-            table: vec![false, true],
-        })
-    }
-
     fn declare_bit(&mut self, index: usize) -> Option<()> {
         let &[wire] = &self.circuit.members[index][..] else {
             return None;
@@ -120,7 +111,7 @@ impl<'a> Shapes<'a> {
         let (field, constraint) = (self.circuit.field, &self.circuit.constraints[index]);
         self.budget.spend(16)?;
         let values = constraint.two_values(field, &Form::wire(field, wire))?;
-        self.of[wire] = self.atom(wire, values);
+        self.of[wire] = atom(values);
         Some(())
     }
 
@@ -189,7 +180,7 @@ impl<'a> Shapes<'a> {
         let (field, constraint) = (self.circuit.field, &self.circuit.constraints[index]);
         if let Some(&[low, high]) = values {
             let table = self.tabulate(index, wire, [low, high]);
-            return Some(table.map_or_else(|| self.atom(wire, [low, high]), Shape::Bit));
+            return Some(table.map_or(atom([low, high]), Shape::Bit));
         }
         if let Some(&[only]) = values {
             return Some(Shape::Sum(Form::constant(only)));
@@ -203,31 +194,35 @@ impl<'a> Shapes<'a> {
         (values.is_some() || [a, b] == [ZERO; 2]).then_some(Shape::Function)
     }
 
-    /// A two-valued wire as a table over few atoms, which keeps its relation to its neighbours.
+    /// A two-valued wire as a table over a few bits, which keeps its relation to its neighbours.
     fn tabulate(&self, index: usize, wire: Wire, values: [Element; 2]) -> Option<Bit> {
         let (field, constraint) = (self.circuit.field, &self.circuit.constraints[index]);
         let [a, b, own] = constraint.coefficients(wire);
-        let limit = match (constraint.is_linear(), constraint.0[2].terms.len()) {
-            _ if [a, b] != [ZERO; 2] => return None,
-            (false, 1) | (true, 2) => MAX_ATOMS,
-            (false, _) if self.xors == Xors::Atoms => return None,
-            _ => MAX_SUM_ATOMS,
-        };
+        let is_xor = !constraint.is_linear() && constraint.0[2].terms.len() > 1;
+        if [a, b] != [ZERO; 2] || (is_xor && !self.circuit.tactic.follows_xors) {
+            return None;
+        }
         let side = |i: usize| self.expand(&constraint.0[i].keeping(|other| other != wire));
         let sides = [side(0)?, side(1)?, side(2)?];
-        let mut wires: Vec<_> = sides.iter().flat_map(Form::wires).collect();
-        wires.sort_unstable();
-        wires.dedup();
-        let piece = pieces::whole(self, &wires, &sides.each_ref(), limit)?;
+        let piece = pieces::whole(self, &sides.each_ref())?;
         let high = field.mul(own, values[1]);
         let is_high = |row: &[Element]| {
             let [a, b, c] = [0, 1, 2].map(|i| field.add(row[i], sides[i].constant));
             field.sub(field.mul(a, b), c) == high
         };
+        let grandparents = piece
+            .leaves
+            .iter()
+            .filter_map(|&leaf| self.bit(leaf))
+            .flat_map(|bit| &bit.parents);
+        let mut kin: Vec<_> = grandparents.chain(&piece.leaves).copied().collect();
+        kin.sort_unstable();
+        kin.dedup();
         Some(Bit {
             values,
+            kin,
             table: piece.rows.chunks(3).map(is_high).collect(),
-            atoms: piece.atoms,
+            parents: piece.leaves,
         })
     }
 

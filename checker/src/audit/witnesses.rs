@@ -113,8 +113,8 @@ impl<'a> Replay<'a> {
                     .find_map(|&index| self.roots(index, *wire))?;
                 self.set(*wire, roots[0]);
             }
-            Reason::Digits(atoms, digits) => {
-                digits.assign(self.shapes, atoms, &mut self.values, &mut self.assigned)?
+            Reason::Digits(leaves, digits) => {
+                digits.assign(self.shapes, leaves, &mut self.values, &mut self.assigned)?
             }
             Reason::Listed(wires, relation) => {
                 for &wire in wires {

@@ -5,5 +5,6 @@ mod cells;
 mod circom;
 mod faults;
 mod files;
+mod netlists;
 mod rules;
 mod system;
