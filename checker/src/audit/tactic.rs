@@ -29,7 +29,6 @@ pub const TACTICS: [Tactic; 4] = [
         ..PLAIN
     },
     Tactic {
-        names_factors: true,
         max_leaves: 14,
         ..PLAIN
     },
