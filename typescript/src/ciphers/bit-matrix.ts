@@ -1,30 +1,41 @@
-import { fromBits } from "../integers.ts";
+import { fromBits, range } from "../integers.ts";
 
-/** A matrix over GF(2), as its rows. Column j has weight 2^j. */
-export type BitMatrix = bigint[];
+/** A vector over GF(2). Bit j is bit j mod 32 of word floor(j / 32). */
+export type BitRow = Uint32Array;
+export type BitMatrix = BitRow[];
 
-function parity(value: bigint): number {
+export const emptyRow = (bits: number): BitRow => new Uint32Array(Math.ceil(bits / 32));
+export const bitAt = (row: BitRow, index: number): number => (row[index >>> 5] >>> index) & 1;
+
+export function rowValue(row: BitRow): bigint {
+  return row.reduceRight((value, word) => (value << 32n) | BigInt(word), 0n);
+}
+
+function innerProduct(left: BitRow, right: BitRow): number {
   let word = 0;
-  for (; value; value >>= 32n) word ^= Number(BigInt.asIntN(32, value));
+  for (let index = 0; index < left.length; index++) word ^= left[index] & right[index];
   for (let shift = 16; shift; shift >>= 1) word ^= word >>> shift;
   return word & 1;
 }
 
 export function multiply(matrix: BitMatrix, vector: bigint): bigint {
-  return fromBits(matrix.map((row) => parity(row & vector)));
+  const words = matrix[0].map((_, index) => Number(BigInt.asUintN(32, vector >> BigInt(32 * index))));
+  return fromBits(matrix.map((row) => innerProduct(row, words)));
 }
 
 /** Gaussian elimination on the low `columns` columns. With `reduced`, it clears above the pivots too. */
 function pivotRows(matrix: BitMatrix, columns: number, reduced: boolean): BitMatrix {
-  const rows = [...matrix];
+  const rows = matrix.map((row) => row.slice());
   let found = 0;
   for (let column = 0; column < columns; column++) {
-    const mask = 1n << BigInt(column);
-    const pivot = rows.findIndex((row, index) => index >= found && row & mask);
-    if (pivot < 0) continue;
-    [rows[found], rows[pivot]] = [rows[pivot], rows[found]];
+    const position = rows.findIndex((row, index) => index >= found && bitAt(row, column));
+    if (position < 0) continue;
+    const pivot = rows[position];
+    [rows[found], rows[position]] = [pivot, rows[found]];
     for (let index = reduced ? 0 : found; index < rows.length; index++) {
-      if (index !== found && rows[index] & mask) rows[index] ^= rows[found];
+      const row = rows[index];
+      if (row === pivot || !bitAt(row, column)) continue;
+      for (let word = column >>> 5; word < row.length; word++) row[word] ^= pivot[word];
     }
     found++;
   }
@@ -37,7 +48,12 @@ export function rank(matrix: BitMatrix, columns: number): number {
 
 /** The inverse of a square matrix of full rank. */
 export function inverse(matrix: BitMatrix): BitMatrix {
-  const size = matrix.length;
-  const augmented = matrix.map((row, index) => row | (1n << BigInt(size + index)));
-  return pivotRows(augmented, size, true).map((row) => row >> BigInt(size));
+  const words = matrix[0].length;
+  const augmented = range(matrix.length).map((index) => {
+    const row = new Uint32Array(2 * words);
+    row.set(matrix[index]);
+    row[words + (index >>> 5)] = 1 << index;
+    return row;
+  });
+  return pivotRows(augmented, matrix.length, true).map((row) => row.slice(words));
 }

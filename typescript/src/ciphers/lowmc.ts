@@ -1,7 +1,8 @@
 import { KeyproofError } from "../errors.ts";
 import { range } from "../integers.ts";
-import { type BitMatrix, inverse, multiply, rank } from "./bit-matrix.ts";
+import { type BitMatrix, inverse, multiply, rank, rowValue } from "./bit-matrix.ts";
 import { checkedCipher, type Cipher } from "./cipher.ts";
+import { Grain } from "./grain.ts";
 
 export interface LowmcParameters {
   blockBits: number;
@@ -41,45 +42,17 @@ export function lowmcParameters(name: string): LowmcParameters | undefined {
   return { blockBits, keyBits, sboxes, rounds };
 }
 
-/** The paper's self-shrinking Grain generator. The result draws an integer, lowest bit first. */
-function grain(): (width: number) => bigint {
-  const register = 80;
-  const a = new Uint8Array(register + 4096).fill(1);
-  const decoder = new TextDecoder();
-  const advance = () => {
-    a.copyWithin(0, a.length - register);
-    for (let i = 0; i + register < a.length; i++) {
-      a[i + register] = a[i + 62] ^ a[i + 51] ^ a[i + 38] ^ a[i + 23] ^ a[i + 13] ^ a[i];
-    }
-  };
-  advance();
-  let position = 240;
-  return (width) => {
-    const digits = new Uint8Array(width);
-    for (let missing = width; missing > 0; position += 2) {
-      if (position === a.length) {
-        advance();
-        position = register;
-      }
-      // The second bit of a pair is kept when the first is 1, and is otherwise overwritten.
-      digits[missing - 1] = 0x30 + a[position + 1];
-      missing -= a[position];
-    }
-    return BigInt(`0b${decoder.decode(digits)}`);
-  };
-}
-
 export function lowmcConstants({ blockBits, keyBits, rounds }: LowmcParameters): LowmcConstants {
-  const draw = grain();
+  const grain = new Grain();
   const drawMatrix = (columns: number): BitMatrix => {
     for (;;) {
-      const matrix = range(blockBits).map(() => draw(columns));
+      const matrix = range(blockBits).map(() => grain.row(columns));
       if (rank(matrix, columns) === Math.min(blockBits, columns)) return matrix;
     }
   };
   return {
     linearLayers: range(rounds).map(() => drawMatrix(blockBits)),
-    roundConstants: range(rounds).map(() => draw(blockBits)),
+    roundConstants: range(rounds).map(() => rowValue(grain.row(blockBits))),
     keyMatrices: range(rounds + 1).map(() => drawMatrix(keyBits)),
   };
 }

@@ -1,5 +1,6 @@
 /** Derives from a LowMC instance's matrices the sums that circuits/lowmc.circom takes parities of. */
 
+import { bitAt, type BitRow } from "../ciphers/bit-matrix.ts";
 import { LOWMC_SBOX, lowmcConstants, type LowmcParameters } from "../ciphers/lowmc.ts";
 import { range, toBits } from "../integers.ts";
 
@@ -88,8 +89,8 @@ function layers(parameters: LowmcParameters): Sum[][] {
     const [plain, rewritten] = [form, relations.rewrite(form)].map((candidate) => wires.toSum(candidate));
     return rewritten.terms.size < plain.terms.size ? rewritten : plain;
   };
-  const select = (row: bigint, forms: Form[]) =>
-    toBits(row, forms.length).reduce((sum, bit, index) => (bit ? sum ^ forms[index] : sum), 0n);
+  const select = (row: BitRow, forms: Form[]) =>
+    forms.reduce((sum, form, index) => (bitAt(row, index) ? sum ^ form : sum), 0n);
 
   const key = range(keyBits).map(wires.key);
   let state = range(blockBits).map((bit) => wires.plaintext(bit) ^ select(keyMatrices[0][bit], key));

@@ -28,8 +28,7 @@ export const VECTOR_CIPHERS = readdirSync(packagePath("vectors"))
   .filter((name) => !/-(hash|feistel|cmac|cbc-mac|rounds)$/.test(name));
 
 /** LowMC instances whose matrices take seconds to generate. */
-export const isLarge = (name: string) =>
-  /^lowmc-(1024|512|256-256|256-128-10|192-192-10|128-128-1-)/.test(name);
+export const isLarge = (name: string) => /^lowmc-(1024|512|256-256)/.test(name);
 
 export function checkVectors(name: string): void {
   const cipher = cipherNamed(name);
