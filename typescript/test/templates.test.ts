@@ -85,7 +85,9 @@ for (const [name, curve, mode, bytes] of [
   ["lowmc-21-16-3-5", "bls12-381", "prefixed", 5],
   ["mimc7-bn254", "bn254", "prefixed", 40],
 ] as const) {
-  test(`the ${mode} MAC of ${bytes} bytes under ${name}`, () => checkMacCircuit(name, curve, mode, bytes));
+  test(`the ${mode} MAC of ${bytes} bytes under ${name}`, async () => {
+    await checkMacCircuit(name, curve, mode, bytes);
+  });
 }
 
 test("KeyproofMac checks that a field cipher's chunks fit their bytes", async (t) => {
@@ -100,7 +102,9 @@ test("KeyproofMac checks that a field cipher's chunks fit their bytes", async (t
   await assert.rejects(system.witness({ key: [7], message: [256] }), /Assert Failed/);
 });
 
-test("verifiable encryption", () => checkEncryptionCircuit("lowmc-21-16-3-5", "bn254", 2));
+test("verifiable encryption", async () => {
+  await checkEncryptionCircuit("lowmc-21-16-3-5", "bn254", 2);
+});
 
 test("another prime stops the compiler with a message that names the right ones", () => {
   const folder = scratchFolder();

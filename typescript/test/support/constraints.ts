@@ -27,7 +27,7 @@ export class System {
   private readonly users: Constraint[][];
 
   constructor(
-    private readonly compiled: Compiled,
+    readonly compiled: Compiled,
     private readonly curve: Curve,
   ) {
     this.r1cs = readR1cs(readFileSync(compiled.r1cs));

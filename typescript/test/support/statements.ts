@@ -43,15 +43,17 @@ export async function checkMacCircuit(
   curve: Curve,
   mode: MacMode,
   bytes: number,
-): Promise<void> {
+): Promise<System> {
   const cipher = cipherNamed(name);
   const [key, message] = [seededKey(cipher), seededBytes("message", bytes)];
   const statement: Statement = { kind: "mac", cipher, mode, message, tag: mac(cipher, key, message, mode) };
-  await checkStatement(await inspected(circuitSource(circuitOf(statement)), curve), statement, key);
+  const system = await inspected(circuitSource(circuitOf(statement)), curve);
+  await checkStatement(system, statement, key);
+  return system;
 }
 
 /** Tries a counter that wraps, one that carries out of 128 bits, and one that does neither. */
-export async function checkEncryptionCircuit(name: string, curve: Curve, blocks: number): Promise<void> {
+export async function checkEncryptionCircuit(name: string, curve: Curve, blocks: number): Promise<System> {
   const cipher = cipherNamed(name);
   const system = await inspected(circuitSource({ kind: "encryption", cipher, blocks }), curve);
   const size = cipher.modulus ?? 1n << BigInt(cipher.blockBits);
@@ -74,4 +76,5 @@ export async function checkEncryptionCircuit(name: string, curve: Curve, blocks:
     );
     assert.deepEqual(system.freeWires(witness), []);
   }
+  return system;
 }
