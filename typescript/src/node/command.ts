@@ -29,7 +29,7 @@ const OPTIONS = {
   mode: { type: "string" },
   bytes: { type: "string" },
   blocks: { type: "string" },
-  output: { type: "string", short: "o" },
+  out: { type: "string", short: "o" },
   force: { type: "boolean" },
   help: { type: "boolean", short: "h" },
 } as const;
@@ -111,8 +111,8 @@ function save(path: string, text: string, force: boolean): void {
 try {
   const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
   const text = values.help ? USAGE : run(positionals, values);
-  if (values.output === undefined) process.stdout.write(text);
-  else save(values.output, text, values.force ?? false);
+  if (values.out === undefined) process.stdout.write(text);
+  else save(values.out, text, values.force ?? false);
 } catch (error) {
   // Node's own errors about files and arguments carry a code. Anything else is a bug, and keeps its trace.
   if (!(error instanceof KeyproofError || (error instanceof Error && "code" in error))) throw error;
