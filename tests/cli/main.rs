@@ -1,7 +1,12 @@
 //! The command line as a user meets it: what it prints, its exit status and the files it leaves.
 
 mod audit;
+mod blocks;
 mod check;
+mod counts;
 mod dapp;
+mod openssl;
+mod proofs;
 mod research;
 mod sandbox;
+mod sealing;

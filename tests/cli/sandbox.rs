@@ -1,5 +1,4 @@
 //! An empty folder to run the binary in.
-#![allow(dead_code)]
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
