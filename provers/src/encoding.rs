@@ -8,6 +8,7 @@ use std::path::Path;
 use keyproof_ciphers::{Cipher, Domain, Value};
 
 use crate::Error;
+use crate::key_file::MAX_BYTES;
 
 const VERSION: u16 = 1;
 const MAGIC_BYTES: usize = 14;
@@ -40,8 +41,9 @@ const MAGICS: [(FileKind, &[u8; MAGIC_BYTES]); 4] = [
 impl FileKind {
     /// Which of keyproof's own files this is, going by how it starts.
     pub fn of(path: &Path) -> Result<Option<Self>, Error> {
-        let mut start = zeroize::Zeroizing::new(Vec::with_capacity(1024));
-        let read = File::open(path).and_then(|file| file.take(512).read_to_end(&mut start));
+        let mut start = zeroize::Zeroizing::new(Vec::with_capacity(2 * MAX_BYTES));
+        let read =
+            File::open(path).and_then(|file| file.take(MAX_BYTES as u64).read_to_end(&mut start));
         read.map_err(Error::io(path))?;
         Ok(Self::starting_with(&start))
     }

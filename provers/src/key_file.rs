@@ -13,7 +13,7 @@ use zeroize::Zeroizing;
 use crate::{Error, Existing, FileKind, Output};
 
 const MAGIC: &str = "keyproof-key";
-const MAX_BYTES: usize = 1 << 16;
+pub(crate) const MAX_BYTES: usize = 1 << 16;
 
 /// What a key is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

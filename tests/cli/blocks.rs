@@ -80,7 +80,12 @@ fn a_key_file_works_as_people_save_it() {
 fn a_key_is_never_replaced_or_shown() {
     let sandbox = Sandbox::new();
     sandbox.ok("keygen -o k");
-    let key = sandbox.read("k");
+    let key = [
+        "# a long comment\n".repeat(99).into_bytes(),
+        sandbox.read("k"),
+    ]
+    .concat();
+    sandbox.write("k", &key);
     sandbox.write("bare", "5ec2e7");
     sandbox.fails("keygen -o k --force", 2, "never replaced");
     sandbox.fails("keygen -o bare --force", 2, "never replaces");

@@ -162,3 +162,17 @@ fn refusals_say_what_would_work() {
     sandbox.write("file", &sandbox.read("file")[..100]);
     prove(&format!("{right} --range 16..64"), 2, "cut short");
 }
+
+#[test]
+fn a_sealed_file_is_never_read_as_one_of_openssls() {
+    let sandbox = encrypted("-aes-128-cbc -pass file:pass");
+    sandbox.ok("prove openssl file --cipher aes-128 --passphrase-file pass --range 16..64 -o p");
+    sandbox.ok("keygen --cipher aes-128 -o k");
+    sandbox.ok("seal plain --key k -o sealed");
+    sandbox.fails(
+        "prove openssl sealed --key k --range 16..64 -o q",
+        2,
+        "is a sealed file",
+    );
+    sandbox.fails("verify p --file sealed", 1, "is a sealed file");
+}

@@ -38,6 +38,11 @@ impl Extract {
         refuse: fn(String) -> Error,
     ) -> Result<Self, Error> {
         check_shape(range).map_err(refuse)?;
+        // Any bytes can be read as CBC under some key. Were a sealed file taken so, a stranger's
+        // `openssl` proof would pass for a proof about it.
+        if let Some(kind) = FileKind::of(path)? {
+            return Err(refuse(format!("the file is a {kind}, not an OpenSSL file")));
+        }
         let extract = Self::scan(path, range, progress).map_err(|error| match error.kind() {
             io::ErrorKind::InvalidData => FileKind::Openssl.malformed("its base64 is damaged"),
             _ => Error::io(path)(error),

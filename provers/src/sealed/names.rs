@@ -5,6 +5,8 @@ use std::collections::HashSet;
 const MAX_PART_BYTES: usize = 255;
 /// Leaves room for the output folder's own path under the system's limit.
 const MAX_PATH_BYTES: usize = 3000;
+/// A folder takes far more of a disk than its name takes of a sealed file.
+const MAX_DEPTH: usize = 64;
 
 /// A relative path for each name. No two are the same, and none is a folder of another.
 pub(super) fn safe_paths(names: &[Vec<u8>]) -> Vec<String> {
@@ -55,7 +57,9 @@ fn clean(name: &[u8]) -> String {
     let path = shortened.collect::<Vec<_>>().join("/");
     match path.rsplit('/').next() {
         Some("") | None => "unnamed".into(),
-        Some(last) if path.len() > MAX_PATH_BYTES => last.into(),
+        Some(last) if path.len() > MAX_PATH_BYTES || path.split('/').count() > MAX_DEPTH => {
+            last.into()
+        }
         Some(_) => path,
     }
 }

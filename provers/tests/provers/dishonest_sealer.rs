@@ -48,7 +48,11 @@ fn a_file_written_from_the_docs_opens_with_every_sealing_cipher() {
 #[test]
 fn hostile_names_all_open_and_stay_inside() {
     let (folder, aes) = (Folder::new(), cipher("aes-128"));
-    let (absolute, long, deep) = (folder.path("escaped"), [b'x'; 4096], b"a/".repeat(2048));
+    let (absolute, long, deep) = (
+        folder.path("escaped"),
+        [b'x'; 4096],
+        [b"a/".repeat(99), b"z".into()].concat(),
+    );
     let names: [&[u8]; 14] = [
         b"../escaped",
         absolute.to_str().unwrap().as_bytes(),

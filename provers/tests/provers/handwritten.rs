@@ -82,7 +82,7 @@ impl Sealer {
             let keystream = key
                 .encrypt(&domain.reduce(&(&(&nonce + i)).into()))
                 .unwrap();
-            let plaintext =
+            let plaintext: BigUint =
                 BigUint::from(&domain.read_chunk(chunk)) + (BigUint::from(self.high_bits) << 248);
             let sum = domain
                 .add(&(&plaintext).into(), &keystream)
