@@ -15,9 +15,11 @@ const PARENT: &str = "keyproof_parent";
 
 /// No pass optimises, so none can resolve an X in the core's favour. The hierarchy is kept, and
 /// so are the two cells that a binary matrix is made of: Yosys takes minutes to expand LowMC's.
+/// The second `techmap` is for the adders that the first makes out of a multiplier.
 const SCRIPT: &str = "hierarchy -simcheck -top keyproof_parent; proc -noopt; opt_clean m:* %m; \
                       memory_collect; memory_map; async2sync; dffunmap; \
-                      techmap t:* t:$and t:$reduce_xor %u %d; write_json design.json";
+                      techmap t:* t:$and t:$reduce_xor %u %d; \
+                      techmap t:$fa t:$alu; write_json design.json";
 
 /// What `write_json` gives.
 #[derive(Deserialize)]
