@@ -3,8 +3,10 @@
 use ark_ff::PrimeField;
 use keyproof_ciphers::{Cipher, Domain, Field, Value};
 use keyproof_gadgets::netlist::Netlist;
+use keyproof_gadgets::plonkish::Layout;
 use keyproof_gadgets::r1cs::R1cs;
 use keyproof_gadgets::signals;
+use keyproof_provers::{Statement, StatementKind};
 use num_bigint::BigUint;
 
 use super::Error;
@@ -65,16 +67,24 @@ fn r1cs_over<F: PrimeField>(cipher: &Cipher) -> Result<Run, Error> {
     }))
 }
 
+/// The circuit for halo2, or none for a cipher in another field.
+pub fn plonkish(cipher: &Cipher) -> Result<Vec<Circuit>, Error> {
+    let field = Field::Pallas;
+    if cipher.field().is_some_and(|own| own != field) {
+        return Ok(Vec::new());
+    }
+    let layout = Layout::compile(&block_statement(cipher)?)?;
+    let cipher = cipher.clone();
+    let run = Box::new(move |case: &Case| {
+        let witness = layout.witness(&input_signals(&cipher, case).concat())?;
+        let fault = layout.check(&witness).err().map(|cause| cause.to_string());
+        Ok(observe_signals(&cipher, &layout.outputs(&witness), fault))
+    });
+    Ok(vec![Circuit { field, run }])
+}
+
 fn block_statement(cipher: &Cipher) -> Result<Netlist, Error> {
-    let mut net = Netlist::new("block");
-    let plaintext = signals::input(&mut net, cipher.block_domain());
-    net.input_element();
-    net.end_public_inputs();
-    let key = signals::input(&mut net, cipher.key_domain());
-    let callee = std::sync::Arc::new(keyproof_gadgets::ciphers::encryption(cipher)?);
-    let ciphertext = net.call(&callee, &[key, plaintext]);
-    signals::output(&mut net, &ciphertext[0]);
-    Ok(net)
+    Ok(Statement::new(StatementKind::Block, cipher)?.netlist()?)
 }
 
 /// The plaintext, a context and the key.

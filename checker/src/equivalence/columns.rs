@@ -49,7 +49,7 @@ impl<'a> Subject<'a> {
                 circuits::run_netlist(cipher, &self.netlist, case)
             }),
             Implementation::R1cs => self.in_each_field(column, circuits::r1cs(cipher)?),
-            Implementation::Plonkish => absent("the cipher has no Plonkish circuit"),
+            Implementation::Plonkish => self.in_each_field(column, circuits::plonkish(cipher)?),
             Implementation::Circom => self.in_each_field(column, circom::compile(cipher, timeout)?),
             Implementation::Formal if cipher.field().is_some() => {
                 absent("a SAT solver cannot compare multipliers of this size")

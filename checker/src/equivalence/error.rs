@@ -54,6 +54,9 @@ pub enum Error {
     /// A circuit could not be built or run.
     #[error(transparent)]
     Circuit(#[from] keyproof_gadgets::Error),
+    /// The `block` statement could not be built.
+    #[error(transparent)]
+    Statement(#[from] keyproof_provers::Error),
     /// The cipher refused a name or a value.
     #[error(transparent)]
     Cipher(#[from] keyproof_ciphers::Error),

@@ -152,6 +152,9 @@ fn validate(options: &Options, ciphers: &[Cipher]) -> Result<(), Error> {
         {
             return refuse("a core was given, but neither rtl nor formal is being checked");
         }
+        if core.sbox.is_some() && !options.implementations.contains(&Implementation::Formal) {
+            return refuse("an S-box module is checked only by a proof; add --formal");
+        }
         core.validate()?;
     }
     options

@@ -83,6 +83,9 @@ fn options_that_contradict_each_other_are_refused() {
     refuses("ghdl simulates VHDL", |b| {
         b.options.simulator = Some(Simulator::Ghdl)
     });
+    refuses("add --formal", |b| {
+        b.edit().sbox = Some("lowmc_sbox".into())
+    });
     refuses("cannot mix", |b| b.edit().files.push(fixture("top.vhd")));
     refuses("absent.v", |b| b.edit().files.push(fixture("absent.v")));
     refuses("latency is from 1", |b| {

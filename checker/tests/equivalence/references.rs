@@ -1,7 +1,7 @@
 //! The implementations that ship, against the vectors that ship.
 
 use keyproof_checker::equivalence::{Implementation, Options, Simulator, Status, check};
-use keyproof_ciphers::Cipher;
+use keyproof_ciphers::{Cipher, Field};
 use keyproof_gadgets::verilog;
 
 use crate::support::{Bench, SMALL};
@@ -16,17 +16,18 @@ fn every_listed_cipher_agrees_in_every_implementation() {
     for (row, cipher) in report.ciphers.iter().zip(Cipher::listed()) {
         assert_eq!((row.known_answers, row.inputs), (12, 19), "{cipher}");
         for cell in &row.results {
-            assert!(
-                cell.status == Status::Sampled || lacks(&cipher, cell.implementation),
-                "{cipher}, {cell}"
-            );
+            let in_another_field = cipher.field().is_some_and(|own| own != Field::Pallas);
+            let has_rtl = ["aes", "lowmc", "mimc", "speedy"]
+                .iter()
+                .any(|family| cipher.name().starts_with(family));
+            let expected = match cell.implementation {
+                Implementation::Rtl if !has_rtl => Status::NotApplicable,
+                Implementation::Plonkish if in_another_field => Status::NotApplicable,
+                _ => Status::Sampled,
+            };
+            assert_eq!(cell.status, expected, "{cipher}, {cell}");
         }
     }
-}
-
-fn lacks(cipher: &Cipher, implementation: Implementation) -> bool {
-    let _ = cipher;
-    implementation == Implementation::Plonkish
 }
 
 #[test]

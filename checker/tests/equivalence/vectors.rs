@@ -48,11 +48,7 @@ fn a_wrong_answer_fails_every_implementation() {
     let report = check(&options).unwrap();
     assert!(!report.passed);
     assert_eq!(report.ciphers.len(), 1, "the file names the cipher");
-    for cell in report.ciphers[0]
-        .results
-        .iter()
-        .filter(|c| c.implementation != Implementation::Plonkish)
-    {
+    for cell in &report.ciphers[0].results {
         assert_eq!(cell.status, Status::Differs, "{cell}");
         let found = cell.difference.as_ref().unwrap();
         assert!(found.origin.starts_with("vector 1 of"));
