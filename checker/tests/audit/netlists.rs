@@ -31,7 +31,9 @@ fn proves_adders_whose_carries_are_tables() {
             *sum = net.xor(column);
         }
     }
-    net.output(Word::Bits(total));
+    // A packed parity needs the sums, and so the carries, to be known as bits.
+    let parity = net.xor(total);
+    net.output(Word::Bits(vec![parity]));
     assert!(is_proved(&net));
 }
 
