@@ -3,14 +3,16 @@
 use std::io::Read;
 use std::ops::Range;
 
+use keyproof_ciphers::lightweight::ascon::AEAD_DOMAIN;
 use keyproof_ciphers::modes::Counter;
-use keyproof_ciphers::{Cipher, Key, Value};
+use keyproof_ciphers::{Cipher, Domain, Key, Value};
 use keyproof_gadgets::modes::Encryptor;
 use keyproof_gadgets::signals;
 
 use crate::encoding::{Reader, Writer};
 use crate::openssl::{self, Extract};
 use crate::sealed::{self, Part, SealedFile, keys};
+use crate::statement::signals_of;
 use crate::statement::window::{self, Slot};
 use crate::{Error, Statement, StatementKind};
 
@@ -49,13 +51,22 @@ pub enum Claim {
         start: u64,
         bytes: Vec<u8>,
     },
+    /// On some secret inputs and these `public` ones, in order, the circuit gives these `outputs`.
+    Circuit {
+        public: Vec<Value>,
+        outputs: Vec<Value>,
+    },
+    /// Under some key and this `nonce`, the associated data and the ciphertext have this `tag`.
+    Aead { nonce: Value, tag: Value },
 }
 
 impl Claim {
     /// The identity of the file that it is about.
     pub fn file(&self) -> Option<[u8; 32]> {
         match self {
-            Self::Block { .. } | Self::Mac { .. } => None,
+            Self::Block { .. } | Self::Mac { .. } | Self::Circuit { .. } | Self::Aead { .. } => {
+                None
+            }
             Self::Key { file }
             | Self::Member { file, .. }
             | Self::Excerpt { file, .. }
@@ -82,10 +93,11 @@ impl Claim {
     }
 
     /// The chunks that each of its proofs covers. A claim with no range has one proof.
-    pub(crate) fn windows(&self, cipher: &Cipher) -> Vec<Range<u64>> {
-        let chunks = self
-            .range()
-            .map_or(0..1, |range| window::chunks(cipher, &range));
+    pub(crate) fn windows(&self, statement: &Statement) -> Vec<Range<u64>> {
+        let Some((range, cipher)) = self.range().zip(statement.cipher()) else {
+            return std::iter::once(0..1).collect();
+        };
+        let chunks = window::chunks(cipher, &range);
         let size = match self {
             Self::Openssl { .. } => window::openssl_blocks(cipher),
             _ => window::slots(cipher),
@@ -97,7 +109,31 @@ impl Claim {
             .collect()
     }
 
-    pub(crate) fn write(&self, cipher: &Cipher, writer: &mut Writer) {
+    /// The inputs and the outputs of a claim that has no block cipher, each after its width.
+    fn ports(&self, statement: &Statement) -> [Vec<(usize, &Value)>; 2] {
+        match (self, statement.interface()) {
+            (Self::Circuit { public, outputs }, Some(interface)) => [
+                interface
+                    .public_inputs()
+                    .map(|(_, bits)| bits)
+                    .zip(public)
+                    .collect(),
+                interface.outputs.iter().copied().zip(outputs).collect(),
+            ],
+            (Self::Aead { nonce, tag }, _) => {
+                [nonce, tag].map(|value| vec![(AEAD_DOMAIN.bits(), value)])
+            }
+            _ => unreachable!("every other claim has a block cipher"),
+        }
+    }
+
+    pub(crate) fn write(&self, statement: &Statement, writer: &mut Writer) {
+        let Some(cipher) = statement.cipher() else {
+            for (bits, value) in self.ports(statement).concat() {
+                writer.value(Domain::Bits(bits), value);
+            }
+            return;
+        };
         let block = cipher.block_domain();
         if let Some(file) = self.file() {
             writer.bytes(&file);
@@ -111,7 +147,7 @@ impl Claim {
                 ciphertext,
             } => writer.value(block, plaintext).value(block, ciphertext),
             Self::Mac { tag } => writer.value(block, tag),
-            Self::Key { .. } => writer,
+            Self::Key { .. } | Self::Circuit { .. } | Self::Aead { .. } => writer,
             Self::Member { key, .. } => writer.value(cipher.key_domain(), key.expose()),
             Self::Excerpt { start, bytes, .. } => writer.integer::<8>(*start).string(bytes),
             Self::Openssl {
@@ -131,7 +167,27 @@ impl Claim {
         statement: &Statement,
         reader: &mut Reader<impl Read>,
     ) -> Result<Self, Error> {
-        let cipher = statement.cipher();
+        if let Some(interface) = statement.interface() {
+            let mut value = |bits| reader.value(Domain::Bits(bits));
+            return Ok(Self::Circuit {
+                public: interface
+                    .public_inputs()
+                    .map(|(_, bits)| value(bits))
+                    .collect::<Result<_, _>>()?,
+                outputs: interface
+                    .outputs
+                    .iter()
+                    .map(|&bits| value(bits))
+                    .collect::<Result<_, _>>()?,
+            });
+        }
+        if statement.kind() == StatementKind::Aead {
+            return Ok(Self::Aead {
+                nonce: reader.value(AEAD_DOMAIN)?,
+                tag: reader.value(AEAD_DOMAIN)?,
+            });
+        }
+        let cipher = statement.known_cipher();
         let block = cipher.block_domain();
         let member = |r: &mut Reader<_>| {
             r.bounded::<4>("the member's number", sealed::MAX_MEMBERS)
@@ -172,6 +228,7 @@ impl Claim {
                 start: start(reader)?,
                 bytes: bytes(reader)?,
             },
+            other => unreachable!("`{other}` has no block cipher"),
         })
     }
 }
@@ -181,6 +238,8 @@ impl Claim {
 pub(crate) enum Evidence<'a> {
     None,
     Message(&'a [u8]),
+    /// The associated data and the ciphertext.
+    Aead(&'a [u8], &'a [u8]),
     /// The file and, for an excerpt, the ciphertext of the chunks that it touches.
     Sealed(&'a SealedFile, &'a [u8]),
     Openssl(&'a Extract),
@@ -218,7 +277,31 @@ pub(crate) struct Binding<'a> {
 impl Binding<'_> {
     /// The signals of window number `index`, which covers `chunks`.
     pub(crate) fn instance(&self, index: usize, chunks: &Range<u64>) -> Instance {
-        let (cipher, claim) = (self.statement.cipher(), self.claim);
+        let mut instance = match self.statement.cipher() {
+            Some(cipher) => self.cipher_signals(cipher, chunks),
+            None => self.function_signals(),
+        };
+        instance
+            .inputs
+            .push(self.statement.context(&self.subject(index), self.challenge));
+        instance
+    }
+
+    fn function_signals(&self) -> Instance {
+        let [mut inputs, outputs] = self.claim.ports(self.statement).map(signals_of);
+        if let Evidence::Aead(data, ciphertext) = self.evidence {
+            for bytes in [data, ciphertext] {
+                inputs.extend(signals_of([(
+                    8 * bytes.len(),
+                    &Value::from_be_bytes(bytes),
+                )]));
+            }
+        }
+        Instance { outputs, inputs }
+    }
+
+    fn cipher_signals(&self, cipher: &Cipher, chunks: &Range<u64>) -> Instance {
+        let claim = self.claim;
         let mut instance = Instance::default();
         if let Evidence::Sealed(file, _) = self.evidence {
             instance.encrypts(cipher, &file.tag_inputs, &file.tag);
@@ -288,9 +371,6 @@ impl Binding<'_> {
             }
             _ => unreachable!("each claim is given its own kind of evidence"),
         }
-        instance
-            .inputs
-            .push(self.statement.context(&self.subject(index), self.challenge));
         instance
     }
 

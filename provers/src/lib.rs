@@ -26,6 +26,6 @@ pub use key_file::{KeyFile, KeyKind, Passphrase};
 pub use output::{Existing, Output};
 pub use progress::{Progress, Silent, Unit};
 pub use proof::{Proof, System};
-pub use prove::Prover;
-pub use statement::{R1csSize, Statement, StatementKind, StatementR1cs};
+pub use prove::{Input, Prover};
+pub use statement::{Interface, Port, R1csSize, Statement, StatementKind, StatementR1cs};
 pub use verify::{Disclosed, Verified, Verifier};

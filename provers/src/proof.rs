@@ -47,7 +47,9 @@ impl System {
 
     /// Refuses a statement whose cipher belongs to another field, and says what would work.
     pub fn check(self, statement: &Statement) -> Result<(), Error> {
-        let cipher = statement.cipher();
+        let Some(cipher) = statement.cipher() else {
+            return Ok(());
+        };
         let advice = match Self::supporting(cipher)[..] {
             [only] if only == self => return Ok(()),
             [Self::Halo2] => "it is proved with halo2, which takes no setup and no --pk".to_owned(),
@@ -130,7 +132,7 @@ impl Proof {
         self.system.write(&mut writer);
         self.statement.write(&mut writer);
         writer.string(&self.challenge);
-        self.claim.write(self.statement.cipher(), &mut writer);
+        self.claim.write(&self.statement, &mut writer);
         for window in &self.windows {
             if let System::Groth16(curve) = self.system {
                 writer.integer::<4>(window.signals.len() as u64);
@@ -160,7 +162,7 @@ impl Proof {
         let challenge = reader.string("the challenge", MAX_CHALLENGE_BYTES)?;
         let claim = Claim::read(&statement, &mut reader)?;
         let mut windows = Vec::new();
-        for _ in claim.windows(statement.cipher()) {
+        for _ in claim.windows(&statement) {
             let count = match system {
                 System::Groth16(_) => reader.bounded::<4>("the number of signals", MAX_SIGNALS)?,
                 System::Halo2 => 0,

@@ -1,3 +1,5 @@
+mod function;
+
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -12,6 +14,7 @@ use crate::proof::{MAX_CHALLENGE_BYTES, Window};
 use crate::sealed::{Body, Part, Unlocked, keys};
 use crate::{Claim, Error, Progress, Proof, Silent, Statement, StatementKind, System, Unit};
 use crate::{halo2, openssl};
+pub use function::Input;
 
 /// Makes proofs: with halo2 and no setup, unless it is given a Groth16 key.
 ///
@@ -241,6 +244,18 @@ impl<'a> Prover<'a> {
         evidence: Evidence,
         key: &Key,
     ) -> Result<Proof, Error> {
+        let secret = signals::split(statement.known_cipher().key_domain(), key.expose());
+        self.prove_with(statement, claim, evidence, &secret)
+    }
+
+    /// `secret` is the private signals.
+    fn prove_with(
+        &self,
+        statement: Statement,
+        claim: Claim,
+        evidence: Evidence,
+        secret: &[Value],
+    ) -> Result<Proof, Error> {
         self.check(&statement)?;
         let binding = Binding {
             statement: &statement,
@@ -248,8 +263,7 @@ impl<'a> Prover<'a> {
             evidence,
             challenge: &self.challenge,
         };
-        let secret = signals::split(statement.cipher().key_domain(), key.expose());
-        let chunks = claim.windows(statement.cipher());
+        let chunks = claim.windows(&statement);
         let backend = match self.groth16 {
             Some(key) => Backend::Groth16(key),
             None => Backend::Halo2(self.halo2.get(&statement, self.progress)?),
@@ -261,11 +275,11 @@ impl<'a> Prover<'a> {
             let instance = binding.instance(index, window);
             windows.push(match &backend {
                 Backend::Groth16(key) => Window {
-                    bytes: key.prove(&statement, &instance, &secret, chunks.len() - index)?,
+                    bytes: key.prove(&statement, &instance, secret, chunks.len() - index)?,
                     signals: instance.signals(),
                 },
                 Backend::Halo2(key) => Window {
-                    bytes: key.prove(&instance, &secret)?,
+                    bytes: key.prove(&instance, secret)?,
                     signals: Vec::new(),
                 },
             });

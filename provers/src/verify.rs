@@ -1,3 +1,5 @@
+mod function;
+
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
@@ -5,11 +7,12 @@ use std::path::{Path, PathBuf};
 
 use keyproof_ciphers::modes::MacMode;
 use keyproof_ciphers::{Cipher, Key, Value};
+use keyproof_gadgets::boolean::Circuit;
 
 use crate::claim::{self, Binding, Evidence};
 use crate::groth16::VerifyingKey;
 use crate::sealed::{Body, Part, SealedFile};
-use crate::{Claim, Error, Output, Progress, Proof, Silent, Statement, StatementKind, System};
+use crate::{Claim, Error, Output, Progress, Proof, Silent, StatementKind, System};
 use crate::{halo2, openssl};
 
 /// How much of a member is kept in memory.
@@ -31,6 +34,11 @@ pub struct Verifier<'a> {
     ciphertext: Option<Value>,
     tag: Option<Value>,
     text: Option<Vec<u8>>,
+    circuit: Option<&'a Circuit>,
+    public_inputs: Vec<(usize, Value)>,
+    circuit_outputs: Vec<(usize, Value)>,
+    nonce: Option<Value>,
+    associated_data: Option<Vec<u8>>,
     output: Option<Output>,
     progress: Option<&'a dyn Progress>,
 }
@@ -78,7 +86,7 @@ impl<'a> Verifier<'a> {
     }
 
     setters! {
-        /// The sealed file, OpenSSL file or MAC message that the proof must be about.
+        /// The sealed file, OpenSSL file, MAC message or AEAD ciphertext that the proof is about.
         file(path: impl AsRef<Path>) => file = path.as_ref().to_owned();
         /// The challenge that the proof must answer.
         challenge(challenge: &[u8]) => challenge = challenge.to_vec();
@@ -94,7 +102,13 @@ impl<'a> Verifier<'a> {
         plaintext(plaintext: Value) => plaintext = plaintext;
         /// The ciphertext, which `block` requires.
         ciphertext(ciphertext: Value) => ciphertext = ciphertext;
-        /// The tag, which `mac` requires.
+        /// The circuit, which `circuit` requires.
+        circuit(circuit: &'a Circuit) => circuit = circuit;
+        /// The nonce, which `aead` requires.
+        nonce(nonce: Value) => nonce = nonce;
+        /// The associated data of an `aead`, if there is any.
+        associated_data(data: &[u8]) => associated_data = data.to_vec();
+        /// The tag, which `mac` and `aead` require.
         tag(tag: Value) => tag = tag;
         /// All the bytes that the proof must disclose.
         text(text: &[u8]) => text = text.to_vec();
@@ -110,11 +124,14 @@ impl<'a> Verifier<'a> {
         let disclosed = match &proof.claim {
             Claim::Block { .. } => self.check_windows(proof, Evidence::None).map(|()| None)?,
             Claim::Mac { .. } => {
-                let message = self.read_message(&proof.statement)?;
+                let (_, length) = proof.statement.mac_parameters().unwrap_or_default();
+                let message = self.read_message(length)?;
                 self.check_windows(proof, Evidence::Message(&message))
                     .map(|()| None)?
             }
             Claim::Openssl { start, bytes, .. } => Some(self.verify_openssl(proof, *start, bytes)?),
+            Claim::Circuit { .. } => self.verify_circuit(proof).map(|()| None)?,
+            Claim::Aead { .. } => self.verify_aead(proof).map(|()| None)?,
             _ => self.verify_sealed(proof)?,
         };
         self.output.map(Output::commit).transpose()?;
@@ -128,7 +145,7 @@ impl<'a> Verifier<'a> {
 
     /// All that can be checked with no file and no circuit, so that a false claim costs nothing.
     fn check_expectations(&self, proof: &Proof) -> Result<(), Error> {
-        use StatementKind::{Block, Excerpt, Mac, Member, Openssl};
+        use StatementKind::{Aead, Block, Circuit, Excerpt, Mac, Member, Openssl};
         let (kind, cipher) = (proof.statement.kind(), proof.statement.cipher());
         if let Some(expected) = self.kind.filter(|&expected| expected != kind) {
             return reject(format!(
@@ -136,13 +153,14 @@ impl<'a> Verifier<'a> {
             ));
         }
         let discloses = matches!(kind, Member | Excerpt | Openssl);
+        let (tagged, has_file) = (matches!(kind, Mac | Aead), !matches!(kind, Block | Circuit));
         let groth16 = proof.system != System::Halo2;
         // Each option: whether it was given, whether the proof bears on it, and whether it is needed.
         let options = [
             (
                 "--cipher",
                 self.cipher.is_some(),
-                true,
+                cipher.is_some(),
                 matches!(kind, Block | Mac),
             ),
             (
@@ -157,11 +175,31 @@ impl<'a> Verifier<'a> {
                 kind == Block,
                 kind == Block,
             ),
-            ("--tag", self.tag.is_some(), kind == Mac, kind == Mac),
+            ("--tag", self.tag.is_some(), tagged, tagged),
+            ("--nonce", self.nonce.is_some(), kind == Aead, kind == Aead),
+            ("--ad", self.associated_data.is_some(), kind == Aead, false),
+            (
+                "--public",
+                !self.public_inputs.is_empty(),
+                kind == Circuit,
+                false,
+            ),
+            (
+                "--output",
+                !self.circuit_outputs.is_empty(),
+                kind == Circuit,
+                false,
+            ),
+            (
+                "a circuit (--file)",
+                self.circuit.is_some(),
+                kind == Circuit,
+                kind == Circuit,
+            ),
             ("--mode", self.mode.is_some(), kind == Mac, false),
             ("--text", self.text.is_some(), discloses, false),
             ("-o", self.output.is_some(), discloses, false),
-            ("--file", self.file.is_some(), kind != Block, kind != Block),
+            ("--file", self.file.is_some(), has_file, has_file),
             ("--vk", self.groth16.is_some(), groth16, groth16),
         ];
         let system = proof.system;
@@ -181,7 +219,9 @@ impl<'a> Verifier<'a> {
                 missing.join(", ")
             )));
         }
-        if let Some(expected) = self.cipher.as_ref().filter(|&expected| expected != cipher) {
+        if let Some((expected, cipher)) = self.cipher.as_ref().zip(cipher)
+            && expected != cipher
+        {
             return reject(format!("it is about the cipher {cipher}, not {expected}"));
         }
         if self
@@ -207,7 +247,12 @@ impl<'a> Verifier<'a> {
             Claim::Block { ciphertext, .. } if differs(&self.ciphertext, ciphertext) => {
                 reject("it is about another ciphertext")
             }
-            Claim::Mac { tag } if differs(&self.tag, tag) => reject("it is about another tag"),
+            Claim::Aead { nonce, .. } if differs(&self.nonce, nonce) => {
+                reject("it is about another nonce")
+            }
+            Claim::Mac { tag } | Claim::Aead { tag, .. } if differs(&self.tag, tag) => {
+                reject("it is about another tag")
+            }
             _ => Ok(()),
         }
     }
@@ -234,7 +279,7 @@ impl<'a> Verifier<'a> {
             evidence,
             challenge,
         };
-        let chunks = claim.windows(statement.cipher());
+        let chunks = claim.windows(statement);
         assert!(
             !chunks.is_empty() && chunks.len() == windows.len(),
             "a proof has all its windows"
@@ -256,8 +301,7 @@ impl<'a> Verifier<'a> {
         }
     }
 
-    fn read_message(&self, statement: &Statement) -> Result<Vec<u8>, Error> {
-        let length = statement.mac_parameters().map_or(0, |(_, length)| length);
+    fn read_message(&self, length: u64) -> Result<Vec<u8>, Error> {
         let mut message = Vec::new();
         let read = File::open(self.path())
             .and_then(|file| file.take(length + 1).read_to_end(&mut message));
@@ -271,7 +315,8 @@ impl<'a> Verifier<'a> {
 
     fn verify_sealed(&mut self, proof: &Proof) -> Result<Option<Disclosed>, Error> {
         let file = SealedFile::open(self.path())?;
-        if proof.claim.file() != Some(file.identity()) || proof.statement.cipher() != file.cipher()
+        if proof.claim.file() != Some(file.identity())
+            || proof.statement.cipher() != Some(file.cipher())
         {
             return reject("it is about another sealed file");
         }

@@ -1,15 +1,21 @@
 //! Options that several commands share.
 
+mod circuit;
+
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use keyproof::ciphers::modes::MacMode;
-use keyproof::ciphers::{Cipher, Value};
+use keyproof::ciphers::{Cipher, Primitive, Value};
 use keyproof::provers::groth16::Curve;
 use keyproof::provers::sealed::{SealedFile, Secret};
 use keyproof::provers::{Error, KeyFile, Passphrase, Statement, StatementKind, System};
 
 use super::{Failure, Outcome, Ui};
+pub use circuit::{
+    CircuitArgs, Lengths, gadget_gates, indexed, parse_bits, read_bytes, read_secret_value,
+    read_text,
+};
 
 /// The cipher of new keys and of files sealed with a passphrase.
 pub const SEALING_DEFAULT: &str = "aes-256";
@@ -38,7 +44,11 @@ fn read_any_key(path: &Path, bare_cipher: Option<&Cipher>) -> Outcome<KeyFile> {
 }
 
 /// Every command that is given a cipher passes it through here.
-pub fn warn_about(_cipher: &Cipher, _ui: &Ui) {}
+pub fn warn_about(cipher: &Cipher, ui: &Ui) {
+    if let Some(warning) = cipher.warning() {
+        ui.warn(warning);
+    }
+}
 
 #[derive(clap::Args)]
 pub struct KeyArgs {
@@ -152,44 +162,99 @@ impl ChallengeArgs {
 /// The options that, with a statement's name, fix its circuit.
 #[derive(clap::Args)]
 pub struct StatementArgs {
-    /// The cipher
+    /// For `circuit`: the file, in Bristol format, or in Verilog if it is named .v or .sv
+    #[arg(id = "circuit_file", value_name = "FILE")]
+    pub file: Option<PathBuf>,
+    /// The cipher or permutation
     #[arg(long)]
-    pub cipher: Option<Cipher>,
+    pub cipher: Option<Primitive>,
     /// For `mac`: prefixed (the default), cbc-mac or cmac
     #[arg(long)]
     mode: Option<MacMode>,
-    /// For `mac`: the message's length
-    #[arg(long, value_name = "N")]
-    bytes: Option<u64>,
+    #[command(flatten)]
+    pub lengths: Lengths,
+    /// For `circuit`: the secret inputs, counted from 0
+    #[arg(long, value_name = "INDEX", num_args = 1.., value_delimiter = ',')]
+    secret: Vec<usize>,
+    #[command(flatten)]
+    format: CircuitArgs,
     /// bls12-381 or bn254 [default: the cipher's own, else bls12-381]
     #[arg(long)]
     pub curve: Option<Curve>,
 }
 
 impl StatementArgs {
+    /// Whether any option says something of a statement.
+    pub fn are_given(&self) -> bool {
+        self.describe_a_circuit()
+            || self.lengths.are_given()
+            || self.cipher.is_some()
+            || self.mode.is_some()
+            || self.curve.is_some()
+    }
+
+    fn describe_a_circuit(&self) -> bool {
+        self.file.is_some() || !self.secret.is_empty() || self.format.are_given()
+    }
+
     pub fn statement(&self, kind: StatementKind, ui: &Ui) -> Outcome<Statement> {
-        let cipher = self
-            .cipher
-            .as_ref()
-            .ok_or(Failure::usage("name the cipher with --cipher"))?;
-        warn_about(cipher, ui);
-        Ok(match (kind, self.bytes) {
-            (StatementKind::Mac, Some(bytes)) => {
-                Statement::mac(cipher, self.mode.unwrap_or_default(), bytes)?
+        use StatementKind::{Aead, Block, Circuit, Mac, Permutation};
+        let misplaced = [
+            (
+                self.mode.is_some() && kind != Mac,
+                "--mode is for the mac statement only",
+            ),
+            (
+                self.lengths.bytes.is_some() && !matches!(kind, Mac | Aead),
+                "--bytes is for the mac and aead statements only",
+            ),
+            (
+                self.lengths.ad_bytes.is_some() && kind != Aead,
+                "--ad-bytes is for the aead statement only",
+            ),
+            (
+                self.describe_a_circuit() && kind != Circuit,
+                "a FILE, --secret, --msb-first and --top are for the circuit statement only",
+            ),
+        ];
+        if let Some((_, message)) = misplaced.iter().find(|(wrong, _)| *wrong) {
+            return Err(Failure::usage(message));
+        }
+        match (kind, &self.cipher, &self.file) {
+            (Circuit, None, Some(path)) => {
+                Ok(Statement::circuit(&self.format.read(path)?, &self.secret)?)
             }
-            (StatementKind::Mac, None) => Statement::new(kind, cipher)?,
-            (_, None) if self.mode.is_none() => Statement::new(kind, cipher)?,
-            _ => {
-                return Err(Failure::usage(
-                    "--mode and --bytes are for the mac statement only",
-                ));
+            (Circuit, ..) => Err(Failure::usage(
+                "the circuit statement takes a FILE, and no --cipher",
+            )),
+            (Aead, None | Some(Primitive::AsconAead), _) => self.lengths.aead(),
+            (Block | Permutation, Some(Primitive::Permutation(permutation)), _) => {
+                Ok(Statement::permutation(*permutation))
             }
-        })
+            (_, Some(Primitive::Cipher(cipher)), _) => {
+                warn_about(cipher, ui);
+                Ok(match self.lengths.bytes.filter(|_| kind == Mac) {
+                    Some(bytes) => Statement::mac(cipher, self.mode.unwrap_or_default(), bytes)?,
+                    None => Statement::new(kind, cipher)?,
+                })
+            }
+            (_, Some(Primitive::AsconAead), _) => Err(Failure::usage(
+                "the statement of ascon-aead128 is `aead --bytes N`",
+            )),
+            (_, Some(keyless), _) => Err(Failure::usage(format!(
+                "{keyless} has no key, and so no {kind} statement"
+            ))),
+            (_, None, _) => Err(Failure::usage("name the cipher with --cipher")),
+        }
     }
 
     /// The system whose field an R1CS is over. That is halo2's for the MiMC that lives there.
     pub fn r1cs_system(&self, statement: &Statement) -> Outcome<System> {
-        let system = match (self.curve, &System::supporting(statement.cipher())[..]) {
+        let systems = statement
+            .cipher()
+            .map(System::supporting)
+            .unwrap_or_default();
+        let system = match (self.curve, &systems[..]) {
             (Some(curve), _) => System::Groth16(curve),
             (None, &[only]) => only,
             (None, _) => System::Groth16(Curve::Bls12_381),

@@ -1,7 +1,7 @@
 use std::time::Instant;
 
-use keyproof::ciphers::Cipher;
 use keyproof::ciphers::modes::Counter;
+use keyproof::ciphers::{Cipher, Permutation};
 use keyproof::provers::{KeyFile, Progress, Statement, StatementKind, System, Unit};
 use serde_json::json;
 
@@ -62,7 +62,12 @@ pub fn run(ui: &Ui) -> Outcome {
         "MB/s: counter mode on this machine just now, which bounds sealing.",
         "For real secrets choose aes-256; for long excerpts, mimc. Any lowmc-N-K-M-R and speedy-R-192 can be named.",
     ].map(String::from));
-    ui.report(lines, json!({ "ciphers": objects }))
+    let keyless = Permutation::ALL.map(Permutation::name);
+    lines.push(format!("To compare costs there are also ascon-aead128 and the permutations {}; see `count --ranking`.", keyless.join(", ")));
+    ui.report(
+        lines,
+        json!({ "ciphers": objects, "permutations": keyless }),
+    )
 }
 
 fn megabytes_a_second(cipher: &Cipher) -> Outcome<usize> {

@@ -1,15 +1,21 @@
+mod ranking;
+
+use keyproof::ciphers::Primitive;
+use keyproof::gadgets::boolean::Circuit;
 use keyproof::gadgets::plonkish::Layout;
 use keyproof::provers::{Statement, StatementKind, System};
 use serde_json::{Value as Json, json};
 
-use super::args::StatementArgs;
+use super::args::{StatementArgs, gadget_gates};
 use super::verdict::describe_statement;
 use super::{Failure, Outcome, Ui};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  keyproof count excerpt --cipher speedy --system plonkish")]
+#[command(
+    after_help = "Examples:\n  keyproof count excerpt --cipher speedy --system plonkish\n  keyproof count circuit aes_128.txt --secret 0"
+)]
 pub struct Args {
-    /// key, member, excerpt, block, mac or openssl
+    /// key, member, excerpt, block, mac, openssl, circuit or aead
     #[arg(default_value = "block")]
     statement: StatementKind,
     #[command(flatten)]
@@ -17,6 +23,9 @@ pub struct Args {
     /// The kind of circuit
     #[arg(long, value_enum, default_value = "r1cs", ignore_case = true)]
     system: Arithmetisation,
+    /// Print a Markdown page that ranks every cipher by cost
+    #[arg(long, conflicts_with_all = ["statement", "system"])]
+    ranking: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -26,9 +35,16 @@ enum Arithmetisation {
 }
 
 pub fn run(mut args: Args, ui: &Ui) -> Outcome {
-    args.options.cipher.get_or_insert("lowmc".parse()?);
+    match (args.ranking, args.options.are_given()) {
+        (true, false) => return ranking::run(ui),
+        (true, true) => return Err(Failure::usage("--ranking takes no other option")),
+        (false, _) => {}
+    }
+    if !matches!(args.statement, StatementKind::Circuit | StatementKind::Aead) {
+        args.options.cipher.get_or_insert("lowmc".parse()?);
+    }
     let statement = args.options.statement(args.statement, ui)?;
-    let counts = match args.system {
+    let mut counts = match args.system {
         Arithmetisation::R1cs => r1cs(&statement, args.options.r1cs_system(&statement)?)?,
         Arithmetisation::Plonkish if args.options.curve.is_some() => {
             return Err(Failure::usage(
@@ -37,6 +53,10 @@ pub fn run(mut args: Args, ui: &Ui) -> Outcome {
         }
         Arithmetisation::Plonkish => plonkish(&statement)?,
     };
+    if let Some(gates) = gates(&statement, &args.options)? {
+        counts["ands"] = gates.ands().into();
+        counts["and_depth"] = gates.and_depth().into();
+    }
     let (mut details, mut lines) = (describe_statement(&statement), vec![statement.to_string()]);
     for (name, value) in counts.as_object().into_iter().flatten() {
         let shown = value
@@ -46,6 +66,20 @@ pub fn run(mut args: Args, ui: &Ui) -> Outcome {
         details[name] = value.clone();
     }
     ui.report(lines, details)
+}
+
+/// The Boolean circuit of a statement that is one run of a function of bits.
+fn gates(statement: &Statement, options: &StatementArgs) -> Outcome<Option<Circuit>> {
+    let in_a_field = statement
+        .cipher()
+        .is_some_and(|cipher| cipher.field().is_some());
+    match (statement.kind(), &options.cipher) {
+        (StatementKind::Aead, _) => gadget_gates(&Primitive::AsconAead, &options.lengths).map(Some),
+        (StatementKind::Block | StatementKind::Permutation, Some(primitive)) if !in_a_field => {
+            gadget_gates(primitive, &options.lengths).map(Some)
+        }
+        _ => Ok(statement.gates().cloned()),
+    }
 }
 
 fn r1cs(statement: &Statement, system: System) -> Outcome<Json> {

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use keyproof::ciphers::{Cipher, Primitive};
 use keyproof::provers::{Output, Statement, StatementKind};
 use serde_json::json;
 
@@ -48,7 +49,7 @@ enum Command {
 
 #[derive(clap::Args)]
 struct Circuit {
-    /// key, member, excerpt, block, mac or openssl
+    /// key, member, excerpt, block, mac, openssl, circuit or aead
     statement: StatementKind,
     #[command(flatten)]
     options: StatementArgs,
@@ -61,7 +62,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     match args.format {
         Command::R1cs(circuit) => {
             let statement = circuit.options.statement(circuit.statement, ui)?;
-            let mut output = ui.output(&circuit.output, [])?;
+            let mut output = ui.output(&circuit.output, circuit.options.file.as_deref())?;
             let r1cs = statement.r1cs(circuit.options.r1cs_system(&statement)?)?;
             output.append_with(|out| r1cs.write(out))?;
             finish(
@@ -82,8 +83,13 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
                     "a witness can be exported for the block statement only",
                 ));
             }
-            let key = read_key(&path, circuit.options.cipher.as_ref(), ui)?;
-            circuit.options.cipher = Some(key.cipher().clone());
+            let named = circuit
+                .options
+                .cipher
+                .as_ref()
+                .map(|named| named.to_string().parse::<Cipher>());
+            let key = read_key(&path, named.transpose()?.as_ref(), ui)?;
+            circuit.options.cipher = Some(Primitive::Cipher(key.cipher().clone()));
             let statement = circuit.options.statement(circuit.statement, ui)?;
             let plaintext = parse_block("--plaintext", key.cipher(), &plaintext)?;
             ui::check_distinct(&circuit.output, [&*path])?;

@@ -1,3 +1,5 @@
+mod function;
+
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
@@ -108,6 +110,10 @@ enum Command {
         #[command(flatten)]
         common: Common,
     },
+    /// You know secret inputs on which a Bristol or Verilog circuit gives these outputs
+    Circuit(function::Circuit),
+    /// You hold a key under which Ascon-AEAD128 accepts this message
+    Aead(function::Aead),
 }
 
 #[derive(clap::Args)]
@@ -166,6 +172,8 @@ struct OpensslArgs {
 
 pub fn run(args: Args, ui: &Ui) -> Outcome {
     match args.statement {
+        Command::Circuit(args) => args.run(ui),
+        Command::Aead(args) => args.run(ui),
         Command::Key { sealed, common } => {
             sealed.prove(&common, ui, |prover, file| prover.key(file))
         }

@@ -1,8 +1,80 @@
+use std::path::PathBuf;
+
+use keyproof::gadgets::netlist::{Base, Table};
+use keyproof::provers::{Progress, Unit};
+use serde_json::json;
+
+use super::args::read_text;
 use super::{Failure, Outcome, Ui};
 
-#[derive(clap::Args)]
-pub struct Args {}
+/// The largest table, with a long comment on each entry, is far smaller.
+const MAX_FILE_BYTES: u64 = 1 << 20;
 
-pub fn run(_args: Args, _ui: &Ui) -> Outcome {
-    Err(Failure::usage("this command is not built in"))
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  echo 'C 5 6 B 9 0 A D 3 E F 8 4 7 1 2' > present.txt\n  keyproof sbox present.txt --bristol present.bristol"
+)]
+pub struct Args {
+    /// The entries for inputs 0, 1, 2 and so on, pasted from C, Python or a paper
+    #[arg(value_name = "TABLE_FILE")]
+    table: PathBuf,
+    /// The base of entries without 0x [default: the one that makes a valid table]
+    #[arg(long, value_parser = ["16", "10"])]
+    base: Option<String>,
+    /// The width of an entry [default: that of an input]
+    #[arg(long, value_name = "M")]
+    output_bits: Option<usize>,
+    /// Write the Boolean circuit here, in Bristol Fashion
+    #[arg(long, value_name = "FILE")]
+    bristol: Option<PathBuf>,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Outcome {
+    let base = args.base.map(|base| {
+        if base == "16" {
+            Base::Hex
+        } else {
+            Base::Decimal
+        }
+    });
+    let table = Table::parse(
+        &read_text(&args.table, MAX_FILE_BYTES)?,
+        base,
+        args.output_bits,
+    )
+    .map_err(|error| Failure::usage(format!("{}: {error}", args.table.display())))?;
+    let output = args
+        .bristol
+        .as_ref()
+        .map(|path| ui.output(path, [&*args.table]))
+        .transpose()?;
+    ui.begin("searching for constraints", 1, Unit::Steps);
+    let constraints = table.constraints();
+    ui.begin("searching for a circuit", 1, Unit::Steps);
+    let circuit = table.circuit()?;
+
+    let (n, m) = (table.input_bits(), table.output_bits());
+    let (ands, depth, xors) = (circuit.ands(), circuit.and_depth(), circuit.xors());
+    let [two, four] = [2, 4].map(|lanes| circuit.parallel_ands(lanes));
+    let mut lines = vec![
+        format!("An S-box from {n} bits to {m}."),
+        format!("  constraints      {constraints} in R1CS, given that the inputs are bits"),
+        format!("  ANDs             {ands}, with {xors} XORs"),
+        format!("  AND depth        {depth}"),
+        format!("  2-parallel ANDs  {two}"),
+        format!("  4-parallel ANDs  {four}"),
+        format!("The circuit was checked on all {} inputs.", 1 << n),
+    ];
+    let mut details = json!({
+        "input_bits": n, "output_bits": m, "constraints": constraints, "ands": ands, "xors": xors,
+        "and_depth": depth, "ands_2_parallel": two, "ands_4_parallel": four,
+    });
+    if let Some(mut output) = output {
+        let path = output.path().to_string_lossy().into_owned();
+        output.append_with(|out| circuit.write_bristol(out))?;
+        output.commit()?;
+        lines.push(format!("Wrote it to {path}."));
+        details["output"] = path.into();
+    }
+    ui.report(lines, details)
 }

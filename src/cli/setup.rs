@@ -12,7 +12,7 @@ use super::{Failure, Outcome, Ui};
     after_help = "Example:\n  keyproof setup excerpt --cipher lowmc --pk excerpt.pk --vk excerpt.vk"
 )]
 pub struct Args {
-    /// key, member, excerpt, block, mac or openssl
+    /// key, member, excerpt, block, mac, openssl, circuit or aead
     statement: StatementKind,
     #[command(flatten)]
     options: StatementArgs,
@@ -26,14 +26,24 @@ pub struct Args {
 
 pub fn run(args: Args, ui: &Ui) -> Outcome {
     let statement = args.options.statement(args.statement, ui)?;
-    let curve = args
-        .options
-        .curve
-        .unwrap_or_else(|| Curve::default_for(statement.cipher()));
+    if statement.kind() == StatementKind::Permutation {
+        return Err(Failure::usage(format!(
+            "{} has no key and anyone can invert it, so there is nothing to prove",
+            statement.subject_name()
+        )));
+    }
+    let own_curve = statement
+        .cipher()
+        .map_or(Curve::Bls12_381, Curve::default_for);
+    let curve = args.options.curve.unwrap_or(own_curve);
     if path::absolute(&args.pk).ok() == path::absolute(&args.vk).ok() {
         return Err(Failure::usage("--pk and --vk name the same file"));
     }
-    let (mut pk, mut vk) = (ui.output(&args.pk, [&*args.vk])?, ui.output(&args.vk, [])?);
+    let file = args.options.file.as_deref();
+    let (mut pk, mut vk) = (
+        ui.output(&args.pk, file.into_iter().chain([&*args.vk]))?,
+        ui.output(&args.vk, file)?,
+    );
     let key = groth16::setup(&statement, curve, ui)?;
     let verifying_key = key.verifying_key();
     pk.append(&key.to_bytes())?;

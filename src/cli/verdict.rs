@@ -1,5 +1,6 @@
 //! Statements, claims and disclosed bytes, in plain words and as JSON.
 
+use keyproof::ciphers::{Domain, Value};
 use keyproof::provers::{Claim, Proof, Statement, System};
 use serde_json::{Value as Json, json};
 
@@ -15,19 +16,54 @@ pub fn counted(count: u64, noun: &str) -> String {
 pub fn describe_statement(statement: &Statement) -> Json {
     let mut details = json!({
         "statement": statement.kind().to_string(),
-        "cipher": statement.cipher().name(),
+        statement.interface().map_or("cipher", |_| "circuit"): statement.subject_name(),
         "circuit_version": statement.circuit_version(),
     });
     if let Some((mode, bytes)) = statement.mac_parameters() {
         details["mode"] = mode.to_string().into();
         details["message_bytes"] = bytes.into();
     }
+    if let Some((data, ciphertext)) = statement.aead_lengths() {
+        details["ad_bytes"] = data.into();
+        details["message_bytes"] = ciphertext.into();
+    }
+    if let Some(interface) = statement.interface() {
+        details["secret_inputs"] = interface.secret_inputs().into();
+    }
     details
+}
+
+/// A block of the statement's cipher, or a nonce or tag of the AEAD.
+fn format_block(statement: &Statement, value: &Value) -> String {
+    statement
+        .cipher()
+        .map_or(Domain::Bits(128), |cipher| cipher.block_domain())
+        .format(value)
+}
+
+/// Each input and each output of a `circuit` claim in hex, or none for a secret.
+fn circuit_values(proof: &Proof) -> [Vec<Option<String>>; 2] {
+    let (Some(interface), Claim::Circuit { public, outputs }) =
+        (proof.statement().interface(), proof.claim())
+    else {
+        return Default::default();
+    };
+    let mut inputs = vec![None; interface.inputs.len()];
+    for ((index, bits), value) in interface.public_inputs().zip(public) {
+        inputs[index] = Some(Domain::Bits(bits).format(value));
+    }
+    let outputs = interface.outputs.iter().zip(outputs);
+    [
+        inputs,
+        outputs
+            .map(|(&bits, value)| Some(Domain::Bits(bits).format(value)))
+            .collect(),
+    ]
 }
 
 pub fn describe_proof(proof: &Proof) -> Json {
     let (mut details, claim) = (describe_statement(proof.statement()), proof.claim());
-    let block = |value| Json::from(proof.statement().cipher().block_domain().format(value));
+    let block = |value| Json::from(format_block(proof.statement(), value));
     match proof.system() {
         System::Groth16(curve) => {
             details["system"] = "groth16".into();
@@ -44,6 +80,15 @@ pub fn describe_proof(proof: &Proof) -> Json {
             details["ciphertext"] = block(ciphertext);
         }
         Claim::Mac { tag } => details["tag"] = block(tag),
+        Claim::Aead { nonce, tag } => {
+            details["nonce"] = block(nonce);
+            details["tag"] = block(tag);
+        }
+        Claim::Circuit { .. } => {
+            let [inputs, outputs] = circuit_values(proof);
+            details["inputs"] = inputs.into();
+            details["outputs"] = outputs.into();
+        }
         _ => {}
     }
     let optional = [
@@ -67,8 +112,8 @@ pub fn describe_proof(proof: &Proof) -> Json {
 
 pub fn claim_in_words(proof: &Proof) -> Vec<String> {
     let (statement, claim) = (proof.statement(), proof.claim());
-    let cipher = statement.cipher();
-    let block = |value| cipher.block_domain().format(value);
+    let cipher = statement.subject_name();
+    let block = |value| format_block(statement, value);
     let identity = format!(
         "  identity   {}",
         claim.file().map(hex::encode).unwrap_or_default()
@@ -93,6 +138,32 @@ pub fn claim_in_words(proof: &Proof) -> Vec<String> {
                 ),
                 format!("  tag        {}", block(tag)),
             ]
+        }
+        Claim::Aead { nonce, tag } => {
+            let (data, bytes) = statement.aead_lengths().unwrap_or_default();
+            let (data, bytes) = (counted(data, "byte"), counted(bytes, "byte"));
+            vec![
+                format!(
+                    "The prover knows a key for {cipher} that accepts the ciphertext of {bytes}, with {data} of associated data and"
+                ),
+                format!("  nonce      {}", block(nonce)),
+                format!("  tag        {}", block(tag)),
+            ]
+        }
+        Claim::Circuit { .. } => {
+            let mut lines = vec![format!(
+                "The prover knows secret inputs for the circuit {cipher:.16}, with"
+            )];
+            for (noun, values) in ["input", "output"].into_iter().zip(circuit_values(proof)) {
+                for (index, value) in values.iter().enumerate() {
+                    let (name, value) = (
+                        format!("{noun} {index}"),
+                        value.as_deref().unwrap_or("secret"),
+                    );
+                    lines.push(format!("  {name:<10} {value}"));
+                }
+            }
+            lines
         }
         Claim::Member { member, .. } => {
             vec![

@@ -1,14 +1,19 @@
 use std::path::PathBuf;
 
-use keyproof::ciphers::Cipher;
 use keyproof::ciphers::modes::MacMode;
+use keyproof::ciphers::{Primitive, Value};
 use keyproof::provers::groth16::VerifyingKey;
-use keyproof::provers::{Claim, Proof, StatementKind, Verified, Verifier};
+use keyproof::provers::{Claim, Error, Proof, Statement, StatementKind, Verified, Verifier};
 use serde_json::json;
 
-use super::args::{ChallengeArgs, parse_block, warn_about};
+use super::args::{
+    ChallengeArgs, CircuitArgs, indexed, parse_bits, parse_block, read_bytes, warn_about,
+};
 use super::verdict::{self, counted};
 use super::{Failure, Outcome, Ui, escape, verify_snarkjs};
+
+/// No circuit has a wider value. One that is too wide for its own place fails the comparison.
+const WIDEST_VALUE: usize = 1 << 14;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -22,17 +27,19 @@ pub struct Args {
     #[arg(long)]
     vk: Option<PathBuf>,
     /// The public signals, if the proof is snarkjs's JSON
-    #[arg(long, value_name = "FILE", requires = "vk", conflicts_with_all = ["Expectations", "challenge", "challenge_hex"])]
+    #[arg(long, value_name = "FILE", requires = "vk", conflicts_with_all = ["Expectations", "CircuitArgs",  "challenge", "challenge_hex"])]
     public_signals: Option<PathBuf>,
     #[command(flatten)]
     challenge: ChallengeArgs,
     #[command(flatten)]
     expected: Expectations,
+    #[command(flatten)]
+    format: CircuitArgs,
 }
 
 #[derive(clap::Args)]
 struct Expectations {
-    /// Your own copy of the sealed file, OpenSSL file or MAC message
+    /// Your own copy of the sealed file, OpenSSL file, MAC message, circuit or AEAD ciphertext
     #[arg(long)]
     file: Option<PathBuf>,
     /// Write the disclosed bytes here
@@ -43,17 +50,29 @@ struct Expectations {
     statement: Option<StatementKind>,
     /// Expect this cipher; `block` and `mac` require it
     #[arg(long)]
-    cipher: Option<Cipher>,
+    cipher: Option<Primitive>,
     /// Expect this MAC mode [default: prefixed]
     #[arg(long)]
     mode: Option<MacMode>,
     /// Expect this plaintext; `block` requires it
     #[arg(long, value_name = "BLOCK")]
     plaintext: Option<String>,
+    /// Expect this public input of a circuit
+    #[arg(long, value_name = "INDEX=HEX")]
+    public: Vec<String>,
+    /// Expect this output of a circuit
+    #[arg(long, value_name = "INDEX=HEX")]
+    output: Vec<String>,
+    /// Expect this nonce; `aead` requires it
+    #[arg(long, value_name = "HEX")]
+    nonce: Option<String>,
+    /// Your own copy of the associated data of an `aead` [default: none]
+    #[arg(long, value_name = "FILE")]
+    ad: Option<PathBuf>,
     /// Expect this ciphertext; `block` requires it
     #[arg(long, value_name = "BLOCK")]
     ciphertext: Option<String>,
-    /// Expect this tag; `mac` requires it
+    /// Expect this tag; `mac` and `aead` require it
     #[arg(long, value_name = "BLOCK")]
     tag: Option<String>,
     /// Expect exactly this text to be disclosed
@@ -77,13 +96,47 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
     let read_key = |path| VerifyingKey::read(path).map_err(Failure::reading(path));
     let key = args.vk.as_deref().map(read_key).transpose()?;
     let expected = &args.expected;
-    let cipher = expected
+    let named = expected.cipher.as_ref().and_then(Primitive::cipher);
+    let (cipher, kind) = (
+        named.or(proof.statement().cipher()),
+        proof.statement().kind(),
+    );
+    let subject = proof.statement().subject_name();
+    if let Some(other) = expected
         .cipher
         .as_ref()
-        .unwrap_or(proof.statement().cipher());
+        .filter(|other| named.is_none() && other.to_string() != subject)
+    {
+        return Err(Error::Rejected(format!(
+            "it proves {}, which is not about {other}",
+            proof.statement()
+        ))
+        .into());
+    }
+    let (circuit_file, file) = match kind {
+        StatementKind::Circuit => (expected.file.as_ref(), None),
+        _ if args.format.are_given() => {
+            return Err(Error::Rejected(format!(
+                "a `{kind}` proof has no bearing on --msb-first or --top"
+            ))
+            .into());
+        }
+        _ => (None, expected.file.as_ref()),
+    };
+    let circuit = circuit_file
+        .map(|path| args.format.read(path))
+        .transpose()?;
+    let data = expected
+        .ad
+        .as_ref()
+        .map(|path| read_bytes(path, Statement::MAX_AEAD_BYTES))
+        .transpose()?;
     let block = |option, text: &Option<String>| {
         text.as_ref()
-            .map(|text| parse_block(option, cipher, text))
+            .map(|text| match cipher {
+                Some(cipher) => parse_block(option, cipher, text),
+                None => parse_bits(option, WIDEST_VALUE, text),
+            })
             .transpose()
     };
     let inputs = [Some(&args.proof), args.vk.as_ref(), expected.file.as_ref()];
@@ -101,9 +154,22 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
         args.challenge.bytes()?.as_deref(),
         Verifier::challenge,
     );
-    let verifier = with(verifier, expected.file.as_ref(), Verifier::file);
+    let verifier = with(verifier, file, Verifier::file);
+    let verifier = with(verifier, circuit.as_ref(), Verifier::circuit);
+    let verifier = with(verifier, data.as_deref(), Verifier::associated_data);
+    let mut verifier = with(
+        verifier,
+        block("--nonce", &expected.nonce)?,
+        Verifier::nonce,
+    );
+    for (index, value) in numbered_values("--public", &expected.public)? {
+        verifier = verifier.public_input(index, value);
+    }
+    for (index, value) in numbered_values("--output", &expected.output)? {
+        verifier = verifier.circuit_output(index, value);
+    }
     let verifier = with(verifier, expected.statement, Verifier::statement);
-    let verifier = with(verifier, expected.cipher.as_ref(), Verifier::cipher);
+    let verifier = with(verifier, named, Verifier::cipher);
     let verifier = with(verifier, expected.mode, Verifier::mode);
     let verifier = with(
         verifier,
@@ -122,8 +188,16 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
         Verifier::text,
     );
     let verified = with(verifier, output, Verifier::output).verify(&proof)?;
-    warn_about(cipher, ui);
+    cipher.inspect(|cipher| warn_about(cipher, ui));
     report(&proof, &verified, key.as_ref(), expected, ui)
+}
+
+fn numbered_values(option: &str, texts: &[String]) -> Outcome<Vec<(usize, Value)>> {
+    let value = |text: &String| {
+        let (index, digits) = indexed(option, text)?;
+        Ok((index, parse_bits(option, WIDEST_VALUE, digits)?))
+    };
+    texts.iter().map(value).collect()
 }
 
 fn with<'a, T>(
@@ -202,7 +276,10 @@ fn caveats(claim: &Claim, expected: &Expectations) -> &'static [&'static str] {
         "Not proved: the passphrase, the rest of the file, or that its author made only one reading of these blocks.",
     ];
     match claim {
-        Claim::Block { .. } | Claim::Mac { .. } => &[
+        Claim::Circuit { .. } => {
+            &["The prover chose any value above that you did not give with --public or --output."]
+        }
+        Claim::Block { .. } | Claim::Mac { .. } | Claim::Aead { .. } => &[
             "This pins the key only as far as these values were fixed before the prover chose it.",
         ],
         Claim::Excerpt { .. } => &["Not proved: the member's name, or what surrounds these bytes."],

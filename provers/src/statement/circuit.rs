@@ -11,9 +11,11 @@ use crate::Error;
 use crate::sealed::keys::{member_key_blocks, tag_blocks};
 
 impl Statement {
-    /// The circuit. Its last public input is the context, and its private inputs are the key.
+    /// The circuit. Its last public input is the context, and its private inputs are the secret.
     pub fn netlist(&self) -> Result<Netlist, Error> {
-        let cipher = self.cipher();
+        let Some(cipher) = self.cipher() else {
+            return self.function_netlist();
+        };
         let mut circuit = Circuit::new(&self.kind.to_string(), cipher)?;
         match (self.kind, self.mac) {
             (_, Some((mode, bytes))) => {
@@ -49,6 +51,14 @@ pub(super) fn blocks_netlist(cipher: &Cipher, blocks: usize) -> Result<Netlist, 
     Ok(circuit.net)
 }
 
+/// Adds the last public input.
+pub(super) fn end_with_context(net: &mut Netlist) {
+    let context = net.input_element();
+    // Some provers bind only the public inputs that a constraint mentions.
+    net.step("context").product(context, context);
+    net.end_public_inputs();
+}
+
 struct Circuit<'a> {
     net: Netlist,
     cipher: &'a Cipher,
@@ -72,10 +82,7 @@ impl<'a> Circuit<'a> {
 
     /// Ends the public inputs with the context, and adds the key.
     fn context_and_key(&mut self) -> Word {
-        let context = self.net.input_element();
-        // Some provers bind only the public inputs that a constraint mentions.
-        self.net.step("context").product(context, context);
-        self.net.end_public_inputs();
+        end_with_context(&mut self.net);
         signals::input(self.net.step("key"), self.cipher.key_domain())
     }
 

@@ -1,6 +1,7 @@
 //! The statements that can be proved. A statement fixes a circuit, and so a Groth16 setup.
 
 mod circuit;
+mod function;
 mod r1cs;
 pub(crate) mod window;
 
@@ -8,12 +9,16 @@ use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
 
+use keyproof_ciphers::lightweight::ascon::AEAD_NAME;
 use keyproof_ciphers::modes::MacMode;
-use keyproof_ciphers::{Algorithm, Cipher, Value};
+use keyproof_ciphers::{Algorithm, Cipher, Permutation, Value};
 use sha3::{Digest, Keccak256};
 
 use crate::encoding::{Reader, Writer};
 use crate::{Error, sealed};
+use function::Imported;
+pub(crate) use function::signals_of;
+pub use function::{Interface, Port};
 pub use r1cs::{R1csSize, StatementR1cs};
 
 /// Any change to a circuit's constraints voids its setups and proofs, and needs a new version.
@@ -39,15 +44,24 @@ pub enum StatementKind {
     Excerpt,
     /// The prover knows a key under which part of this OpenSSL file is this text.
     Openssl,
+    /// The prover knows secret inputs on which this circuit gives these outputs.
+    Circuit,
+    /// The prover knows a key under which Ascon-AEAD128 accepts this message.
+    Aead,
+    /// A keyless permutation, whose circuit can be counted, exported and audited but has no proof.
+    Permutation,
 }
 
-const KINDS: [(StatementKind, &str); 6] = [
+const KINDS: [(StatementKind, &str); 9] = [
     (StatementKind::Block, "block"),
     (StatementKind::Mac, "mac"),
     (StatementKind::Key, "key"),
     (StatementKind::Member, "member"),
     (StatementKind::Excerpt, "excerpt"),
     (StatementKind::Openssl, "openssl"),
+    (StatementKind::Circuit, "circuit"),
+    (StatementKind::Aead, "aead"),
+    (StatementKind::Permutation, "permutation"),
 ];
 
 impl fmt::Display for StatementKind {
@@ -75,19 +89,33 @@ impl FromStr for StatementKind {
     }
 }
 
-/// A kind of statement about one cipher.
+/// A kind of statement about one cipher or circuit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Statement {
     kind: StatementKind,
-    cipher: Cipher,
+    subject: Subject,
     mac: Option<(MacMode, u64)>,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Subject {
+    Cipher(Cipher),
+    Circuit(Imported),
+    /// The lengths of the associated data and of the ciphertext.
+    Aead(u64, u64),
+    Permutation(Permutation),
+}
+
 impl Statement {
-    /// Any statement but `mac`. Those about files take only the ciphers that such files may have.
+    /// A block cipher's statement, but for `mac`. Those about files take only the ciphers that such files may have.
     pub fn new(kind: StatementKind, cipher: &Cipher) -> Result<Self, Error> {
         match kind {
             StatementKind::Block => {}
+            StatementKind::Circuit | StatementKind::Aead | StatementKind::Permutation => {
+                return Err(Error::Usage(format!(
+                    "the {kind} statement does not take {cipher}, or any block cipher"
+                )));
+            }
             StatementKind::Mac => {
                 return Err(Error::Usage(
                     "the mac statement needs the message's length: --bytes".into(),
@@ -101,11 +129,7 @@ impl Statement {
             }
             _ => sealed::check_may_seal(cipher)?,
         }
-        Ok(Self {
-            kind,
-            cipher: cipher.clone(),
-            mac: None,
-        })
+        Ok(Self::about(kind, Subject::Cipher(cipher.clone())))
     }
 
     /// The `mac` statement for messages of `bytes` bytes.
@@ -119,7 +143,7 @@ impl Statement {
         mode.check(cipher, bytes)?;
         Ok(Self {
             kind: StatementKind::Mac,
-            cipher: cipher.clone(),
+            subject: Subject::Cipher(cipher.clone()),
             mac: Some((mode, bytes)),
         })
     }
@@ -137,9 +161,28 @@ impl Statement {
         self.kind
     }
 
-    /// Its cipher.
-    pub fn cipher(&self) -> &Cipher {
-        &self.cipher
+    /// Its block cipher, which `circuit`, `aead` and `permutation` do not have.
+    pub fn cipher(&self) -> Option<&Cipher> {
+        match &self.subject {
+            Subject::Cipher(cipher) => Some(cipher),
+            _ => None,
+        }
+    }
+
+    /// The cipher, where the kind is already known to have one.
+    pub(crate) fn known_cipher(&self) -> &Cipher {
+        self.cipher()
+            .expect("this kind of statement has a block cipher")
+    }
+
+    /// The full name of its cipher or permutation, or its circuit's digest in hex.
+    pub fn subject_name(&self) -> String {
+        match &self.subject {
+            Subject::Cipher(cipher) => cipher.to_string(),
+            Subject::Circuit(imported) => blake3::Hash::from(imported.interface.digest).to_string(),
+            Subject::Aead(..) => AEAD_NAME.into(),
+            Subject::Permutation(permutation) => permutation.to_string(),
+        }
     }
 
     /// The mode and the message's length, for `mac`.
@@ -158,9 +201,17 @@ impl Statement {
         fields.string("keyproof").string(self.kind.to_string());
         fields
             .string(CIRCUIT_VERSION.to_string())
-            .string(self.cipher.name());
+            .string(self.subject_name());
         if let Some((mode, bytes)) = self.mac {
             fields.string(mode.to_string()).string(bytes.to_string());
+        }
+        let lengths = self.aead_lengths().into_iter().flat_map(<[u64; 2]>::from);
+        let secret = self
+            .interface()
+            .map(Interface::secret_inputs)
+            .unwrap_or_default();
+        for number in lengths.chain(secret.into_iter().map(|index| index as u64)) {
+            fields.string(number.to_string());
         }
         for field in subject {
             fields.string(field);
@@ -178,9 +229,14 @@ impl Statement {
 
     pub(crate) fn write(&self, writer: &mut Writer) {
         writer.integer::<2>(CIRCUIT_VERSION.into());
-        writer
-            .string(self.kind.to_string())
-            .string(self.cipher.name());
+        writer.string(self.kind.to_string());
+        match &self.subject {
+            Subject::Circuit(imported) => imported.interface.write(writer),
+            &Subject::Aead(data, ciphertext) => {
+                _ = writer.integer::<8>(data).integer::<8>(ciphertext)
+            }
+            _ => _ = writer.string(self.subject_name()),
+        }
         if let Some((mode, bytes)) = self.mac {
             writer.string(mode.to_string()).integer::<8>(bytes);
         }
@@ -188,22 +244,42 @@ impl Statement {
 
     pub(crate) fn read(reader: &mut Reader<impl Read>) -> Result<Self, Error> {
         reader.version(CIRCUIT_VERSION)?;
-        let (kind, cipher) = (reader.name("the statement's name")?, reader.cipher()?);
-        match kind {
-            StatementKind::Mac => {
-                Self::mac(&cipher, reader.name("the mode")?, reader.integer::<8>()?)
+        match reader.name("the statement's name")? {
+            StatementKind::Mac => Self::mac(
+                &reader.cipher()?,
+                reader.name("the mode")?,
+                reader.integer::<8>()?,
+            ),
+            kind @ StatementKind::Circuit => {
+                let (interface, gates) = (Interface::read(reader)?, None);
+                Ok(Self::about(
+                    kind,
+                    Subject::Circuit(Imported { interface, gates }),
+                ))
             }
-            _ => Self::new(kind, &cipher),
+            StatementKind::Aead => Self::aead(reader.integer::<8>()?, reader.integer::<8>()?),
+            kind => Self::new(kind, &reader.cipher()?),
         }
     }
 }
 
 impl fmt::Display for Statement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` under {}", self.kind, self.cipher)?;
-        match self.mac {
-            Some((mode, bytes)) => write!(f, " ({mode}, {bytes} bytes)"),
-            None => Ok(()),
+        let (kind, name) = (self.kind, self.subject_name());
+        match (&self.subject, self.mac) {
+            (_, Some((mode, bytes))) => write!(f, "`{kind}` under {name} ({mode}, {bytes} bytes)"),
+            (Subject::Cipher(_), _) => write!(f, "`{kind}` under {name}"),
+            (Subject::Circuit(imported), _) => {
+                let secret = imported.interface.secret_inputs();
+                write!(f, "`{kind}` {name:.16} (secret inputs {secret:?})")
+            }
+            (Subject::Aead(data, bytes), _) => {
+                write!(
+                    f,
+                    "`{kind}` under {name} ({bytes} bytes, and {data} of associated data)"
+                )
+            }
+            (Subject::Permutation(_), _) => write!(f, "`{kind}` {name}"),
         }
     }
 }

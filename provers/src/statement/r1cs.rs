@@ -53,10 +53,22 @@ impl StatementR1cs {
         self.inner.size()
     }
 
-    /// The constraints that a second block under the same key adds to the `block` statement.
+    /// The constraints that a second block under the same key adds to the `block` statement. For
+    /// `aead` it is 16 more bytes, and for a circuit or a permutation all but the context again.
     pub fn per_further_block(&self) -> Result<usize, Error> {
+        if self.statement.kind() == StatementKind::Aead {
+            let count = |bytes| {
+                Statement::aead(0, bytes)?
+                    .r1cs(self.system)
+                    .map(|r1cs| r1cs.size().constraints)
+            };
+            return Ok(count(32)? - count(16)?);
+        }
+        let Some(cipher) = self.statement.cipher() else {
+            return Ok(self.size().constraints - 1);
+        };
         let count = |blocks| {
-            let netlist = circuit::blocks_netlist(self.statement.cipher(), blocks)?;
+            let netlist = circuit::blocks_netlist(cipher, blocks)?;
             compile(&netlist, self.system).map(|r1cs| r1cs.size().constraints)
         };
         let one = match self.statement.kind() {
@@ -78,12 +90,13 @@ impl StatementR1cs {
         plaintext: &Value,
         challenge: &[u8],
     ) -> Result<Zeroizing<Vec<u8>>, Error> {
-        let (statement, cipher) = (&self.statement, self.statement.cipher());
+        let statement = &self.statement;
         if statement.kind() != StatementKind::Block {
             return Err(Error::Usage(format!(
                 "{statement} is not the block statement"
             )));
         }
+        let cipher = statement.known_cipher();
         let claim = Claim::Block {
             ciphertext: cipher.with_key(key)?.encrypt(plaintext)?,
             plaintext: plaintext.clone(),

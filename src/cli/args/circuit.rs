@@ -1,0 +1,157 @@
+//! Options and files of the statements that have no block cipher: `circuit` and `aead`.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use keyproof::ciphers::{Domain, Primitive, Value};
+use keyproof::gadgets::boolean::Circuit;
+use keyproof::gadgets::ciphers;
+use keyproof::provers::{Error, Statement};
+use zeroize::Zeroizing;
+
+use crate::cli::{Failure, Outcome};
+
+/// Room for the most gates that a circuit may have.
+const MAX_CIRCUIT_BYTES: u64 = 256 << 20;
+const MAX_SECRET_BYTES: usize = 1 << 16;
+
+/// How to read a circuit's file.
+#[derive(clap::Args)]
+pub struct CircuitArgs {
+    /// In a circuit, a value's first wire is its most significant bit
+    #[arg(long)]
+    msb_first: bool,
+    /// The top module of a Verilog circuit [default: the one that Yosys finds]
+    #[arg(long, value_name = "NAME")]
+    top: Option<String>,
+}
+
+impl CircuitArgs {
+    pub fn are_given(&self) -> bool {
+        self.msb_first || self.top.is_some()
+    }
+
+    /// Reads Verilog if the name ends in .v or .sv, and otherwise Bristol.
+    pub fn read(&self, path: &Path) -> Outcome<Circuit> {
+        let text = read_text(path, MAX_CIRCUIT_BYTES)?;
+        let ends_in = |extension| {
+            path.extension()
+                .is_some_and(|own| own.eq_ignore_ascii_case(extension))
+        };
+        let circuit = if ends_in("v") || ends_in("sv") {
+            let folder = path
+                .parent()
+                .filter(|folder| !folder.as_os_str().is_empty());
+            Circuit::from_verilog(&text, folder.unwrap_or(Path::new(".")), self.top.as_deref())
+        } else if self.top.is_some() {
+            return Err(Failure::usage(
+                "--top is for a Verilog file, named .v or .sv",
+            ));
+        } else {
+            Circuit::from_bristol(&text)
+        };
+        match circuit.map_err(|error| Failure::usage(format!("{}: {error}", path.display())))? {
+            circuit if self.msb_first => Ok(circuit.with_reversed_bits()),
+            circuit => Ok(circuit),
+        }
+    }
+}
+
+/// The lengths that fix the circuit of a message.
+#[derive(clap::Args, Default)]
+pub struct Lengths {
+    /// For `mac`, the message's length; for `aead`, the ciphertext's
+    #[arg(long, value_name = "N")]
+    pub bytes: Option<u64>,
+    /// For `aead`: the length of the associated data [default: 0]
+    #[arg(long, value_name = "N")]
+    pub ad_bytes: Option<u64>,
+}
+
+impl Lengths {
+    pub fn are_given(&self) -> bool {
+        self.bytes.or(self.ad_bytes).is_some()
+    }
+
+    pub fn aead(&self) -> Outcome<Statement> {
+        let bytes = self.bytes.ok_or(Failure::usage(
+            "ascon-aead128 needs the ciphertext's length: --bytes",
+        ))?;
+        Ok(Statement::aead(self.ad_bytes.unwrap_or(0), bytes)?)
+    }
+}
+
+/// A gadget as XOR and AND gates.
+pub fn gadget_gates(primitive: &Primitive, lengths: &Lengths) -> Outcome<Circuit> {
+    Ok(Circuit::from_netlist(&match primitive {
+        Primitive::Cipher(cipher) => ciphers::encryption(cipher)?,
+        Primitive::Permutation(permutation) => ciphers::permutation(*permutation)?,
+        Primitive::AsconAead => lengths.aead()?.function()?,
+    })?)
+}
+
+/// Reads a whole file, and refuses one over `limit` bytes.
+pub fn read_bytes(path: &Path, limit: u64) -> Outcome<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path).map_err(Error::io(path))?, Vec::new());
+    let fits = file.metadata().is_ok_and(|about| about.len() <= limit)
+        && file
+            .take(limit + 1)
+            .read_to_end(&mut bytes)
+            .map_err(Error::io(path))? as u64
+            <= limit;
+    match fits {
+        true => Ok(bytes),
+        false => Err(Failure::usage(format!(
+            "{} is over the limit of {limit} bytes",
+            path.display()
+        ))),
+    }
+}
+
+pub fn read_text(path: &Path, limit: u64) -> Outcome<String> {
+    Ok(encoding_rs::UTF_8
+        .decode(&read_bytes(path, limit)?)
+        .0
+        .into_owned())
+}
+
+/// Reads a secret in hex. Someone may have typed it in place of its path, so no message has either.
+pub fn read_secret_value(option: &str, path: &Path, width: usize) -> Outcome<Value> {
+    let mut bytes = Zeroizing::new(Vec::with_capacity(2 * MAX_SECRET_BYTES));
+    let read = File::open(path).and_then(|file| {
+        file.take(MAX_SECRET_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)
+    });
+    match read {
+        Ok(..=MAX_SECRET_BYTES) => {
+            let text = Zeroizing::new(encoding_rs::UTF_8.decode(&bytes).0.into_owned());
+            parse_bits(&format!("the file that {option} names"), width, &text)
+        }
+        Ok(_) => Err(Failure::usage(format!(
+            "the file that {option} names is too long for a secret"
+        ))),
+        Err(error) => Err(Failure::usage(format!(
+            "cannot read the file that {option} names: {error}"
+        ))),
+    }
+}
+
+/// Reads hex, and names the option if it is refused.
+pub fn parse_bits(option: &str, width: usize, text: &str) -> Outcome<Value> {
+    Domain::Bits(width)
+        .parse(text)
+        .map_err(|error| Failure::usage(format!("{option}: {error}")))
+}
+
+/// Splits `INDEX=REST`. The text is not repeated, since it may be a secret.
+pub fn indexed<'a>(option: &str, text: &'a str) -> Outcome<(usize, &'a str)> {
+    let pair = text
+        .split_once('=')
+        .and_then(|(index, rest)| Some((index.trim().parse().ok()?, rest)));
+    pair.ok_or_else(|| {
+        Failure::usage(format!(
+            "{option} takes a number, counted from 0, then = and its value"
+        ))
+    })
+}

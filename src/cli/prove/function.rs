@@ -1,0 +1,112 @@
+//! `prove circuit` and `prove aead`.
+
+use std::path::{Path, PathBuf};
+
+use keyproof::ciphers::Key;
+use keyproof::provers::{Input, Statement};
+
+use super::Common;
+use crate::cli::args::{CircuitArgs, indexed, parse_bits, read_bytes, read_secret_value};
+use crate::cli::{Failure, Outcome, Ui};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  keyproof prove circuit aes_128.txt --secret 0=key.hex --public 1=00112233445566778899aabbccddeeff -o aes.proof"
+)]
+pub struct Circuit {
+    /// The circuit, in Bristol format, or in Verilog if it is named .v or .sv
+    file: PathBuf,
+    #[command(flatten)]
+    format: CircuitArgs,
+    /// A secret input, and the file that holds it in hex
+    #[arg(long, value_name = "INDEX=VALUE_FILE", num_args = 1..)]
+    secret: Vec<String>,
+    /// A public input
+    #[arg(long, value_name = "INDEX=HEX", num_args = 1..)]
+    public: Vec<String>,
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Circuit {
+    pub fn run(self, ui: &Ui) -> Outcome {
+        let circuit = self.format.read(&self.file)?;
+        let widths = circuit.input_widths();
+        let (mut inputs, mut files) = (vec![None; widths.len()], vec![&*self.file]);
+        let secrets = self.secret.iter().map(|text| (true, "--secret", text));
+        for (is_secret, option, text) in
+            secrets.chain(self.public.iter().map(|text| (false, "--public", text)))
+        {
+            let (index, rest) = indexed(option, text)?;
+            let option = format!("{option} {index}");
+            let Some(&width) = widths.get(index) else {
+                let last = widths.len() - 1;
+                return Err(Failure::usage(format!(
+                    "{option}: the circuit's inputs are 0 to {last}"
+                )));
+            };
+            let input = if is_secret {
+                files.push(Path::new(rest));
+                Input::Secret(Key::new(read_secret_value(
+                    &option,
+                    Path::new(rest),
+                    width,
+                )?))
+            } else {
+                Input::Public(parse_bits(&option, width, rest)?)
+            };
+            if inputs[index].replace(input).is_some() {
+                return Err(Failure::usage(format!("input {index} is given twice")));
+            }
+        }
+        if let Some(index) = inputs.iter().position(Option::is_none) {
+            let width = widths[index];
+            return Err(Failure::usage(format!(
+                "input {index}, of {width} bits, needs --secret or --public"
+            )));
+        }
+        let inputs: Vec<Input> = inputs.into_iter().flatten().collect();
+        self.common
+            .prove(files, ui, |prover| prover.circuit(&circuit, &inputs))
+    }
+}
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  keyproof prove aead message.bin --key key.hex --nonce 101112131415161718191a1b1c1d1e1f --tag 4f9c278211bec9316bf68f46ee8b2ec6 -o aead.proof"
+)]
+pub struct Aead {
+    /// The ciphertext, byte for byte, without its tag
+    ciphertext: PathBuf,
+    /// The file that holds the key, as 32 hex digits
+    #[arg(long, value_name = "FILE")]
+    key: PathBuf,
+    /// The nonce
+    #[arg(long, value_name = "HEX")]
+    nonce: String,
+    /// The associated data, byte for byte [default: none]
+    #[arg(long, value_name = "FILE")]
+    ad: Option<PathBuf>,
+    /// The tag
+    #[arg(long, value_name = "HEX")]
+    tag: String,
+    #[command(flatten)]
+    common: Common,
+}
+
+impl Aead {
+    pub fn run(self, ui: &Ui) -> Outcome {
+        let key = Key::new(read_secret_value("--key", &self.key, 128)?);
+        let nonce = parse_bits("--nonce", 128, &self.nonce)?;
+        let tag = parse_bits("--tag", 128, &self.tag)?;
+        let read = |path: &PathBuf| read_bytes(path, Statement::MAX_AEAD_BYTES);
+        let data = self.ad.as_ref().map(read).transpose()?.unwrap_or_default();
+        let ciphertext = read(&self.ciphertext)?;
+        let files = [&*self.key, &self.ciphertext]
+            .into_iter()
+            .chain(self.ad.as_deref());
+        self.common.prove(files, ui, |prover| {
+            prover.aead(&key, &nonce, &data, &ciphertext, &tag)
+        })
+    }
+}
