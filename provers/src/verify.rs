@@ -155,13 +155,21 @@ impl<'a> Verifier<'a> {
         let discloses = matches!(kind, Member | Excerpt | Openssl);
         let (tagged, has_file) = (matches!(kind, Mac | Aead), !matches!(kind, Block | Circuit));
         let groth16 = proof.system != System::Halo2;
+        // Such a key would pass a proof of its own circuit as one of any other with as many signals.
+        let unnamed = self.groth16.is_some_and(|key| !key.knows_its_circuit());
         // Each option: whether it was given, whether the proof bears on it, and whether it is needed.
         let options = [
             (
                 "--cipher",
                 self.cipher.is_some(),
                 cipher.is_some(),
-                matches!(kind, Block | Mac),
+                unnamed && cipher.is_some() || matches!(kind, Block | Mac),
+            ),
+            (
+                "--statement",
+                self.kind.is_some(),
+                true,
+                unnamed && has_file && !tagged,
             ),
             (
                 "--plaintext",

@@ -11,7 +11,7 @@ use super::{Failure, Outcome, Ui, escape};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keyproof inspect papers.sealed --key my.key")]
 pub struct Args {
-    /// A sealed file, proof, key, proving key or verifying key
+    /// A sealed file, proof, key, proving key or verifying key; or snarkjs's .zkey or verification_key.json
     file: PathBuf,
     #[command(flatten)]
     secret: SecretArgs,
@@ -20,6 +20,7 @@ pub struct Args {
 pub fn run(args: Args, ui: &Ui) -> Outcome {
     let (path, failed) = (&args.file, Failure::reading(&args.file));
     let kind = FileKind::of(path)?
+        .or_else(|| snarkjs_kind(path))
         .ok_or_else(|| Failure::usage(format!("{} is not a file of keyproof's", path.display())))?;
     let mut members = Vec::new();
     let details = match kind {
@@ -57,6 +58,14 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     ui.report(lines.into_iter().chain(members), object)
 }
 
+fn snarkjs_kind(path: &Path) -> Option<FileKind> {
+    match path.extension()?.to_ascii_lowercase().to_str()? {
+        "zkey" => Some(FileKind::ProvingKey),
+        "json" => Some(FileKind::VerifyingKey),
+        _ => None,
+    }
+}
+
 fn describe_sealed(
     path: &Path,
     secret: &SecretArgs,
@@ -92,7 +101,10 @@ fn describe_sealed(
 }
 
 fn describe_setup(key: &VerifyingKey) -> Json {
-    let mut details = describe_statement(key.statement());
+    let mut details = key
+        .statement()
+        .map_or_else(|| json!({ "format": "snarkjs" }), describe_statement);
+    details["public_signals"] = key.public_signals().into();
     details["curve"] = key.curve().to_string().into();
     details["setup"] = hex::encode(key.fingerprint()).into();
     details

@@ -3,18 +3,27 @@
 use std::io::Read;
 
 use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
-use ark_ec::{AffineRepr, CurveGroup};
+use ark_ec::{AffineRepr, CurveConfig, CurveGroup};
+use ark_ff::{Field, PrimeField};
 use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};
 use rand::Rng;
 use rayon::prelude::*;
 
+use super::curve::Engine;
 use crate::Error;
 use crate::encoding::{Reader, Writer};
 
 /// No circuit within the limits has more wires.
-const MAX_POINTS: u64 = 1 << 24;
+pub(super) const MAX_POINTS: u64 = 1 << 24;
 const PASSES: usize = 10;
 const BUCKETS: usize = 256;
+
+/// The prime field that a group's coordinates are made of.
+pub(super) type Coordinate<C> = <<C as CurveConfig>::BaseField as Field>::BasePrimeField;
+
+pub(super) fn coordinate_bytes<C: SWCurveConfig>() -> usize {
+    size_of::<<Coordinate<C> as PrimeField>::BigInt>()
+}
 
 /// A count, and then the points as arkworks writes them uncompressed.
 pub(super) fn write<C: SWCurveConfig>(writer: &mut Writer, points: &[Affine<C>]) {
@@ -71,4 +80,26 @@ pub(crate) fn check<C: SWCurveConfig>(points: &[Affine<C>]) -> Result<(), &'stat
     sound
         .then_some(())
         .ok_or("a point is not in the prime-order subgroup")
+}
+
+/// Says what is wrong with a key that has a bad point, or under which anyone could forge.
+pub(crate) fn check_verifying_key<E: Engine>(
+    key: &ark_groth16::VerifyingKey<E>,
+) -> Result<(), &'static str> {
+    let in_g1 = [&[key.alpha_g1][..], &key.gamma_abc_g1].concat();
+    let in_g2 = [key.beta_g2, key.gamma_g2, key.delta_g2];
+    check(&in_g1)?;
+    check(&in_g2)?;
+    if key.gamma_abc_g1.is_empty()
+        || in_g1.iter().any(AffineRepr::is_zero)
+        || in_g2.iter().any(AffineRepr::is_zero)
+    {
+        return Err("a point is zero, so the setup is degenerate");
+    }
+    if key.delta_g2.x == key.gamma_g2.x || key.delta_g2.x == E::G2Affine::generator().x {
+        return Err(
+            "delta is gamma or the generator, as in a setup with no phase-2 contribution, so anyone can forge proofs",
+        );
+    }
+    Ok(())
 }

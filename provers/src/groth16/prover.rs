@@ -1,20 +1,28 @@
-use std::io::Read;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock, RwLock};
 
-use ark_ff::UniformRand;
-use ark_groth16::Groth16;
-use ark_serialize::CanonicalSerialize;
+use ark_ec::{AffineRepr, CurveGroup};
+use ark_ff::{AdditiveGroup, Field, UniformRand};
+use ark_groth16::{Groth16, PreparedVerifyingKey, Proof, VerifyingKey};
 use keyproof_ciphers::Value;
-use keyproof_gadgets::r1cs::R1cs;
+use keyproof_gadgets::r1cs::{R1cs, evaluate};
 use rand::rngs::OsRng;
+use rayon::prelude::*;
+use zeroize::Zeroizing;
 
 use super::curve::Engine;
-use super::keys::{check_verifying_key, read_verifying_key, write_verifying_key};
-use super::verifier::Verify;
-use super::{Curve, points};
+use super::keys::{Circuit, another_circuit};
+use super::msm::{Bases, Classes};
+use super::quotient::{Domain, Reduction};
+use super::verifier::{Verify, write_proof};
+use super::{Curve, key_files, points};
 use crate::claim::Instance;
-use crate::encoding::{Reader, Writer};
+use crate::encoding::Writer;
 use crate::{Error, FileKind, Statement};
+
+/// The tables of multiples take about as long to build as they save in this many proofs.
+const PROOFS_THAT_REPAY_TABLES: usize = 32;
+const MAX_TABLE_BYTES: usize = 256 << 20;
 
 /// A proving key on some curve.
 pub(super) trait Prove: Send + Sync {
@@ -27,8 +35,12 @@ pub(super) trait Prove: Send + Sync {
     /// Says what is wrong with its points.
     fn check(&self) -> Result<(), &'static str>;
 
+    /// Counts proofs, made or foreseen, towards building the tables.
+    fn count_proofs(&self, proofs: usize);
+
     fn prove(
         &self,
+        circuit: &Circuit,
         statement: &Statement,
         instance: &Instance,
         secret: &[Value],
@@ -37,56 +49,176 @@ pub(super) trait Prove: Send + Sync {
 }
 
 pub(super) struct Proving<E: Engine> {
-    key: ark_groth16::ProvingKey<E>,
-    /// Compiled for the first proof, and kept.
-    r1cs: OnceLock<R1cs<E::ScalarField>>,
+    pub(super) vk: VerifyingKey<E>,
+    pub(super) a: Bases<E::C1>,
+    pub(super) b: Bases<E::C2>,
+    pub(super) h: Bases<E::C1>,
+    /// One point for each wire, which is zero for the public ones.
+    pub(super) l: Bases<E::C1>,
+    /// Beta and delta in G1. Like `b_g1`, they are part of the file and of no proof of ours.
+    pub(super) beta_delta_g1: [E::G1Affine; 2],
+    pub(super) b_g1: Vec<E::G1Affine>,
+    /// Whether this process made the setup, so that its proofs need no check.
+    own: bool,
+    prepared: OnceLock<PreparedVerifyingKey<E>>,
+    /// The statement that was last proved.
+    compiled: RwLock<Option<Arc<Compiled<E>>>>,
+    proofs: AtomicUsize,
+    has_tables: AtomicBool,
+}
+
+/// What proving needs to know about a statement.
+pub(super) struct Compiled<E: Engine> {
+    statement: Statement,
+    pub(super) r1cs: R1cs<E::ScalarField>,
+    domain: Domain<E::ScalarField>,
+}
+
+/// After the constraints, each public wire has a row in A, which binds it to the proof.
+pub(super) fn domain_size<F: ark_ff::PrimeField>(r1cs: &R1cs<F>) -> usize {
+    (r1cs.constraints() + 1 + r1cs.public_signals()).next_power_of_two()
+}
+
+impl<E: Engine> Compiled<E> {
+    pub(super) fn new(statement: &Statement, reduction: Reduction) -> Result<Self, Error> {
+        let r1cs = R1cs::compile(&statement.netlist()?)?;
+        Ok(Self {
+            statement: statement.clone(),
+            domain: Domain::new(domain_size(&r1cs), reduction),
+            r1cs,
+        })
+    }
+
+    /// The values of A z, B z and C z in each row, if they satisfy every constraint.
+    fn rows(
+        &self,
+        witness: &[E::ScalarField],
+    ) -> Result<Zeroizing<Box<[[E::ScalarField; 3]]>>, Error> {
+        let (r1cs, zero) = (&self.r1cs, E::ScalarField::ZERO);
+        let row = |index: usize| match index.checked_sub(r1cs.constraints()) {
+            None => (r1cs.matrices().each_ref()).map(|matrix| evaluate(&matrix[index], witness)),
+            Some(public) => [witness[public], zero, zero],
+        };
+        let indices = (0..r1cs.constraints() + 1 + r1cs.public_signals()).into_par_iter();
+        let rows = Zeroizing::new(indices.map(row).collect::<Vec<_>>().into_boxed_slice());
+        match rows.par_iter().position_first(|[a, b, c]| *a * b != *c) {
+            Some(failed) => Err(keyproof_gadgets::Error::Unsatisfied(r1cs.name(failed)).into()),
+            None => Ok(rows),
+        }
+    }
 }
 
 impl<E: Engine> Proving<E> {
-    pub(super) fn new(key: ark_groth16::ProvingKey<E>, r1cs: Option<R1cs<E::ScalarField>>) -> Self {
+    pub(super) fn new(key: ark_groth16::ProvingKey<E>, own: bool) -> Self {
+        let public = vec![E::G1Affine::zero(); key.vk.gamma_abc_g1.len()];
         Self {
-            key,
-            r1cs: r1cs.map_or_else(OnceLock::new, OnceLock::from),
+            vk: key.vk,
+            a: key.a_query.into(),
+            b: key.b_g2_query.into(),
+            h: key.h_query.into(),
+            l: [public, key.l_query].concat().into(),
+            beta_delta_g1: [key.beta_g1, key.delta_g1],
+            b_g1: key.b_g1_query,
+            own,
+            prepared: OnceLock::new(),
+            compiled: RwLock::default(),
+            proofs: AtomicUsize::new(0),
+            has_tables: AtomicBool::new(false),
         }
     }
 
-    pub(super) fn read(reader: &mut Reader<impl Read>) -> Result<Self, Error> {
-        let vk = read_verifying_key(reader)?;
-        let [beta_g1, delta_g1] = points::read(reader)?[..] else {
-            return Err(reader.malformed("it has the wrong number of points"));
+    /// Keeps a compiled statement for the proofs to come, if the key is of its size.
+    pub(super) fn adopt(&self, compiled: Compiled<E>) -> Result<Arc<Compiled<E>>, Error> {
+        let r1cs = &compiled.r1cs;
+        let in_g1 = [self.a.points.len(), self.b_g1.len(), self.l.points.len()];
+        let h_points = match compiled.domain.reduction {
+            Reduction::Arkworks => domain_size(r1cs) - 1,
+            Reduction::Snarkjs => domain_size(r1cs),
         };
-        let key = ark_groth16::ProvingKey {
-            vk,
-            beta_g1,
-            delta_g1,
-            a_query: points::read(reader)?,
-            b_g1_query: points::read(reader)?,
-            b_g2_query: points::read(reader)?,
-            h_query: points::read(reader)?,
-            l_query: points::read(reader)?,
-        };
-        Ok(Self::new(key, None))
-    }
-
-    fn r1cs(&self, statement: &Statement) -> Result<&R1cs<E::ScalarField>, Error> {
-        if let Some(r1cs) = self.r1cs.get() {
-            return Ok(r1cs);
-        }
-        let (r1cs, key) = (R1cs::compile(&statement.netlist()?)?, &self.key);
-        let (wires, public) = (r1cs.wires(), 1 + r1cs.public_signals());
-        let domain = (r1cs.constraints() + public).next_power_of_two();
-        if [
-            key.a_query.len(),
-            key.b_g1_query.len(),
-            key.b_g2_query.len(),
-        ] != [wires; 3]
-            || [key.vk.gamma_abc_g1.len(), key.l_query.len()] != [public, wires - public]
-            || key.h_query.len() != domain - 1
+        if (in_g1, self.b.points.len()) != ([r1cs.wires(); 3], r1cs.wires())
+            || self.vk.gamma_abc_g1.len() != 1 + r1cs.public_signals()
+            || self.h.points.len() != h_points
         {
-            return Err(FileKind::ProvingKey
-                .malformed(format!("it is not of the size that {statement} needs")));
+            let reason = format!("it is not of the size that {} needs", compiled.statement);
+            return Err(FileKind::ProvingKey.malformed(reason));
         }
-        Ok(self.r1cs.get_or_init(|| r1cs))
+        let compiled = Arc::new(compiled);
+        *self.compiled.write().expect("no holder panics") = Some(compiled.clone());
+        Ok(compiled)
+    }
+
+    fn compile(&self, circuit: &Circuit, statement: &Statement) -> Result<Arc<Compiled<E>>, Error> {
+        let last = self.compiled.read().expect("no holder panics").clone();
+        if let Some(compiled) = last.filter(|last| last.statement == *statement) {
+            return Ok(compiled);
+        }
+        let Circuit::Zkey(zkey) = circuit else {
+            return self.adopt(Compiled::new(statement, Reduction::Arkworks)?);
+        };
+        let compiled = Compiled::new(statement, Reduction::Snarkjs)?;
+        match zkey.is_for(&compiled.r1cs) {
+            true => self.adopt(compiled),
+            false => Err(Error::Usage(another_circuit("proving key", statement))),
+        }
+    }
+
+    /// Builds the tables once they will pay. Wires that fall into classes have no use for them.
+    fn consider_tables(&self, planned: usize, for_wires: bool) {
+        let proofs = self.proofs.load(Ordering::Relaxed).saturating_add(planned);
+        if proofs >= PROOFS_THAT_REPAY_TABLES && !self.has_tables.swap(true, Ordering::Relaxed) {
+            let budget = &mut { MAX_TABLE_BYTES };
+            self.h.precompute(budget);
+            if for_wires {
+                self.b.precompute(budget);
+                self.l.precompute(budget);
+                self.a.precompute(budget);
+            }
+        }
+    }
+
+    /// Makes the proof that has r = s = 0, and re-randomises it: A / t, t (B + s delta), C + s A.
+    /// The new A and B are uniform and independent, and the verifier's equation fixes C, so this
+    /// is distributed as any Groth16 proof is (ePrint 2020/811). It saves computing B in G1.
+    fn create(
+        &self,
+        witness: &[E::ScalarField],
+        quotient: impl FnOnce() -> Result<Zeroizing<Box<[E::ScalarField]>>, Error> + Send,
+        planned: usize,
+    ) -> Result<Proof<E>, Error> {
+        let (h, classes) = rayon::join(quotient, || Classes::of(witness));
+        let (h, classes) = (h?, classes.as_ref());
+        self.consider_tables(planned, classes.is_none());
+        let [s, t] = [(); 2].map(|()| Zeroizing::new(E::ScalarField::rand(&mut OsRng)));
+        let over_t = Zeroizing::new(t.inverse().expect("a random scalar is not zero"));
+        let in_g1 = || {
+            let (a, l) = rayon::join(
+                || self.a.multiply_either(witness, classes) + self.vk.alpha_g1,
+                || self.l.multiply_either(witness, classes),
+            );
+            (a * *over_t, l + a * *s)
+        };
+        let in_g2 = || {
+            let b = self.b.multiply_either(witness, classes) + self.vk.beta_g2;
+            (b + self.vk.delta_g2 * *s) * *t
+        };
+        let ((b, (a, c)), h) = rayon::join(
+            || rayon::join(in_g2, in_g1),
+            || self.h.multiply(&h[..self.h.points.len()]),
+        );
+        Ok(Proof {
+            a: a.into_affine(),
+            b: b.into_affine(),
+            c: (c + h).into_affine(),
+        })
+    }
+
+    /// A proof that holds, with an A that is not zero, shows nothing of the witness whoever made
+    /// the key. One that fails under a crafted key can show all of it.
+    fn holds(&self, proof: &Proof<E>, signals: &[E::ScalarField]) -> bool {
+        let key = self.prepared.get_or_init(|| self.vk.clone().into());
+        let inputs = super::verifier::combine(&self.vk, E::ScalarField::ONE, signals);
+        !proof.a.is_zero()
+            && Groth16::<E>::verify_proof_with_prepared_inputs(key, proof, &inputs) == Ok(true)
     }
 }
 
@@ -96,42 +228,41 @@ impl<E: Engine> Prove for Proving<E> {
     }
 
     fn verifying_key(&self) -> Box<dyn Verify> {
-        Box::new(self.key.vk.clone())
+        Box::new(self.vk.clone())
     }
 
     fn write(&self, writer: &mut Writer) {
-        let key = &self.key;
-        write_verifying_key(&key.vk, writer);
-        points::write(writer, &[key.beta_g1, key.delta_g1]);
-        points::write(writer, &key.a_query);
-        points::write(writer, &key.b_g1_query);
-        points::write(writer, &key.b_g2_query);
-        points::write(writer, &key.h_query);
-        points::write(writer, &key.l_query);
+        key_files::write_proving_points(self, writer);
     }
 
     fn check(&self) -> Result<(), &'static str> {
-        let key = &self.key;
-        check_verifying_key(&key.vk)?;
+        points::check_verifying_key(&self.vk)?;
         let in_g1 = [
-            &[key.beta_g1, key.delta_g1][..],
-            &key.a_query,
-            &key.b_g1_query,
-            &key.h_query,
-            &key.l_query,
+            &self.beta_delta_g1[..],
+            &self.a.points,
+            &self.b_g1,
+            &self.h.points,
+            &self.l.points,
         ];
         points::check(&in_g1.concat())?;
-        points::check(&key.b_g2_query)
+        points::check(&self.b.points)
+    }
+
+    fn count_proofs(&self, proofs: usize) {
+        let capped = proofs.min(PROOFS_THAT_REPAY_TABLES);
+        self.proofs.fetch_add(capped, Ordering::Relaxed);
     }
 
     fn prove(
         &self,
+        circuit: &Circuit,
         statement: &Statement,
         instance: &Instance,
         secret: &[Value],
-        _planned: usize,
+        planned: usize,
     ) -> Result<Vec<u8>, Error> {
-        let r1cs = self.r1cs(statement)?;
+        let compiled = self.compile(circuit, statement)?;
+        let r1cs = &compiled.r1cs;
         let witness = r1cs.witness(&[&instance.inputs, secret].concat())?;
         instance.check_outputs(
             witness[1..=r1cs.outputs()]
@@ -139,23 +270,15 @@ impl<E: Engine> Prove for Proving<E> {
                 .copied()
                 .map(Value::from_field),
         )?;
-        r1cs.check(&witness)?;
-        let [r, s] = [(); 2].map(|()| E::ScalarField::rand(&mut OsRng));
-        let public = 1 + r1cs.public_signals();
-        let proof = Groth16::<E>::create_proof_with_reduction_and_matrices(
-            &self.key,
-            r,
-            s,
-            r1cs.matrices(),
-            public,
-            r1cs.constraints(),
-            &witness,
-        )
-        .map_err(|error| Error::Usage(format!("proving failed: {error}")))?;
-        let mut bytes = Vec::new();
-        proof
-            .serialize_compressed(&mut bytes)
-            .expect("memory takes any write");
-        Ok(bytes)
+        let quotient = || Ok(compiled.domain.quotient(&compiled.rows(&witness)?));
+        let proof = self.create(&witness, quotient, planned)?;
+        self.count_proofs(1);
+        if !self.own && !self.holds(&proof, &witness[1..=r1cs.public_signals()]) {
+            return Err(FileKind::ProvingKey.malformed(format!(
+                "its proof of {statement} fails under its own verifying key, so it is damaged, \
+                 crafted or for another circuit. Do not tell its maker which inputs failed"
+            )));
+        }
+        Ok(write_proof(&proof))
     }
 }

@@ -7,7 +7,9 @@ use keyproof_gadgets::r1cs::{R1cs, Row};
 use rand::rngs::OsRng;
 
 use super::curve::{Engine, on_curve};
-use super::prover::{Prove, Proving};
+use super::keys::Circuit;
+use super::prover::{Compiled, Prove, Proving};
+use super::quotient::Reduction;
 use super::{Curve, ProvingKey};
 use crate::{Error, Progress, Statement, System, Unit};
 
@@ -20,19 +22,21 @@ pub fn setup(
     System::Groth16(curve).check(statement)?;
     progress.begin("making the setup", 1, Unit::Steps);
     Ok(ProvingKey {
-        statement: statement.clone(),
+        circuit: Circuit::Named(statement.clone()),
         inner: on_curve!(curve, E => generate::<E>(statement)?),
     })
 }
 
 fn generate<E: Engine>(statement: &Statement) -> Result<Box<dyn Prove>, Error> {
-    let r1cs = R1cs::compile(&statement.netlist()?)?;
+    let compiled = Compiled::<E>::new(statement, Reduction::Arkworks)?;
     let key = Groth16::<E>::generate_random_parameters_with_reduction(
-        Synthesizer::new(&r1cs, None),
+        Synthesizer::new(&compiled.r1cs, None),
         &mut OsRng,
     )
     .map_err(|error| Error::Usage(format!("the setup failed: {error}")))?;
-    Ok(Box::new(Proving::new(key, Some(r1cs))))
+    let key = Proving::new(key, true);
+    key.adopt(compiled)?;
+    Ok(Box::new(key))
 }
 
 /// A compiled system as an arkworks circuit, with its wires in the same order.

@@ -1,12 +1,12 @@
-use ark_ec::{AffineRepr, CurveGroup, VariableBaseMSM};
+use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::{One, Zero};
 use ark_groth16::{Proof, VerifyingKey};
 use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};
 use rayon::prelude::*;
 
-use super::Curve;
 use super::curve::Engine;
-use super::keys::write_verifying_key;
+use super::msm::Bases;
+use super::{Curve, evm, key_files, snarkjs};
 use crate::Error;
 use crate::encoding::Writer;
 use crate::proof::Window;
@@ -20,6 +20,12 @@ pub(super) trait Verify: Send + Sync {
 
     fn write(&self, writer: &mut Writer);
 
+    fn public_signals(&self) -> usize;
+
+    fn to_snarkjs(&self) -> String;
+
+    fn to_solidity(&self) -> Result<String, Error>;
+
     /// Whether every window's proof holds for that window's signals.
     fn verify(&self, windows: &[&Window]) -> Result<bool, Error>;
 }
@@ -30,7 +36,19 @@ impl<E: Engine> Verify for VerifyingKey<E> {
     }
 
     fn write(&self, writer: &mut Writer) {
-        write_verifying_key(self, writer);
+        key_files::write_verifying_points(self, writer);
+    }
+
+    fn public_signals(&self) -> usize {
+        self.gamma_abc_g1.len() - 1
+    }
+
+    fn to_snarkjs(&self) -> String {
+        snarkjs::write_key(self)
+    }
+
+    fn to_solidity(&self) -> Result<String, Error> {
+        evm::solidity(self)
     }
 
     fn verify(&self, windows: &[&Window]) -> Result<bool, Error> {
@@ -57,14 +75,29 @@ impl<E: Engine> Verify for VerifyingKey<E> {
     }
 }
 
+pub(super) fn write_proof<E: Engine>(proof: &Proof<E>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    proof
+        .serialize_compressed(&mut bytes)
+        .expect("memory takes any write");
+    bytes
+}
+
+/// The key's point for the constant wire times `constant`, plus each signal's times the signal.
+pub(super) fn combine<E: Engine>(
+    key: &VerifyingKey<E>,
+    constant: E::ScalarField,
+    signals: &[E::ScalarField],
+) -> E::G1 {
+    Bases::from(key.gamma_abc_g1.clone()).multiply(&[&[constant], signals].concat())
+}
+
 /// Reads three compressed points, each on its curve, in its subgroup and not zero.
 pub(super) fn read_proof<E: Engine>(bytes: &[u8]) -> Result<Proof<E>, Error> {
     let proof = Proof::<E>::deserialize_compressed(bytes)
         .ok()
         .filter(|proof| {
-            let mut canonical = Vec::new();
-            let encodes_back =
-                proof.serialize_compressed(&mut canonical).is_ok() && canonical == bytes;
+            let encodes_back = write_proof(proof) == bytes;
             encodes_back && !proof.a.is_zero() && !proof.b.is_zero() && !proof.c.is_zero()
         });
     proof.ok_or(Error::Rejected(
@@ -105,11 +138,8 @@ pub(super) fn verify_batch<E: Engine>(
         .map(|((proof, _), weight)| (proof.a * weight, proof.b));
     let shared = [
         (-(key.alpha_g1 * combined[0]), key.beta_g2),
-        (
-            -E::G1::msm_unchecked(&key.gamma_abc_g1, &combined),
-            key.gamma_g2,
-        ),
-        (-E::G1::msm_unchecked(&c, &weights), key.delta_g2),
+        (-combine(key, combined[0], &combined[1..]), key.gamma_g2),
+        (-Bases::from(c).multiply(&weights), key.delta_g2),
     ];
     let (left, right): (Vec<E::G1>, Vec<E::G2Prepared>) = weighted
         .chain(shared)

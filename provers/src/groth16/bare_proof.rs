@@ -1,0 +1,78 @@
+use std::fs::File;
+use std::path::Path;
+
+use keyproof_ciphers::Value;
+
+use super::curve::on_curve;
+use super::verifier::{read_proof, write_proof};
+use super::{Curve, evm, snarkjs};
+use crate::proof::Window;
+use crate::{Error, Proof, System};
+
+const CHECKED: &str = "its points were checked when it was made";
+
+/// One Groth16 proof and its public signals, as snarkjs and contracts take them. Unlike a
+/// [`Proof`], it does not say what the signals mean.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BareProof {
+    pub(super) curve: Curve,
+    pub(super) window: Window,
+}
+
+impl BareProof {
+    /// One window of a proof, counting from 0. It is not verified.
+    pub fn of(proof: &Proof, window: usize) -> Result<Self, Error> {
+        let System::Groth16(curve) = proof.system() else {
+            return Err(Error::Usage(format!(
+                "this is a {} proof, and snarkjs and contracts take Groth16: prove with --pk",
+                proof.system()
+            )));
+        };
+        let window = proof.windows.get(window).cloned().ok_or_else(|| {
+            let last = proof.windows() - 1;
+            Error::Usage(format!("the proof's windows are numbered 0 to {last}"))
+        })?;
+        on_curve!(curve, E => _ = read_proof::<E>(&window.bytes)?);
+        Ok(Self { curve, window })
+    }
+
+    /// Reads snarkjs's `proof.json` and `public.json`, which must be on `curve`. It refuses bad
+    /// points, values at or above the modulus, and JSON numbers that may have been rounded.
+    pub fn read_snarkjs(proof: &Path, signals: &Path, curve: Curve) -> Result<Self, Error> {
+        let read = |path: &Path| {
+            snarkjs::read_json(File::open(path).map_err(Error::io(path))?)
+                .map_err(|reason| Error::Usage(format!("{}: {reason}", path.display())))
+        };
+        let (proof, signals) = (read(proof)?, read(signals)?);
+        let window = on_curve!(curve, E => Window {
+            bytes: write_proof(&snarkjs::read_proof::<E>(&proof)?),
+            signals: snarkjs::read_signals::<E>(&signals)?,
+        });
+        Ok(Self { curve, window })
+    }
+
+    /// The outputs, then the public inputs.
+    pub fn signals(&self) -> &[Value] {
+        &self.window.signals
+    }
+
+    /// The texts of snarkjs's `proof.json` and `public.json`.
+    pub fn to_snarkjs(&self) -> [String; 2] {
+        let proof = on_curve!(self.curve, E => {
+            snarkjs::write_proof(&read_proof::<E>(&self.window.bytes).expect(CHECKED))
+        });
+        [proof, snarkjs::write_signals(self.signals())]
+    }
+
+    /// The points as the `bytes` that a verifier contract's `verify` and a bounty's `claim` take.
+    pub fn to_evm_bytes(&self) -> Vec<u8> {
+        on_curve!(self.curve, E => {
+            evm::proof_bytes(&read_proof::<E>(&self.window.bytes).expect(CHECKED))
+        })
+    }
+
+    /// The whole calldata, selector included, of a call to a verifier contract's `verifyProof`.
+    pub fn to_calldata(&self) -> Vec<u8> {
+        evm::calldata(self.curve, &self.to_evm_bytes(), self.signals())
+    }
+}
