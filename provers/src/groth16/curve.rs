@@ -2,9 +2,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use ark_ec::pairing::Pairing;
-use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
+use ark_ec::short_weierstrass::{Affine, Projective};
 use keyproof_ciphers::{Cipher, Field};
 
+use super::simd::{Group, Words};
 use crate::Error;
 
 /// A pairing-friendly curve.
@@ -63,14 +64,15 @@ impl FromStr for Curve {
 /// A pairing whose groups are short Weierstrass curves.
 pub(crate) trait Engine:
     Pairing<
+        ScalarField: Words,
         G1 = Projective<Self::C1>,
         G1Affine = Affine<Self::C1>,
         G2 = Projective<Self::C2>,
         G2Affine = Affine<Self::C2>,
     >
 {
-    type C1: SWCurveConfig<ScalarField = Self::ScalarField>;
-    type C2: SWCurveConfig<ScalarField = Self::ScalarField>;
+    type C1: Group<ScalarField = Self::ScalarField>;
+    type C2: Group<ScalarField = Self::ScalarField>;
     const CURVE: Curve;
 }
 

@@ -13,6 +13,7 @@ mod points;
 mod prover;
 mod quotient;
 mod setup;
+mod simd;
 mod snarkjs;
 mod verifier;
 

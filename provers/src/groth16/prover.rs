@@ -21,8 +21,10 @@ use crate::encoding::Writer;
 use crate::{Error, FileKind, Statement};
 
 /// The tables of multiples take about as long to build as they save in this many proofs.
-const PROOFS_THAT_REPAY_TABLES: usize = 32;
+const PROOFS_THAT_REPAY_TABLES: usize = 48;
 const MAX_TABLE_BYTES: usize = 256 << 20;
+
+type Wiped<T> = Zeroizing<Box<[T]>>;
 
 /// A proving key on some curve.
 pub(super) trait Prove: Send + Sync {
@@ -90,10 +92,7 @@ impl<E: Engine> Compiled<E> {
     }
 
     /// The values of A z, B z and C z in each row, if they satisfy every constraint.
-    fn rows(
-        &self,
-        witness: &[E::ScalarField],
-    ) -> Result<Zeroizing<Box<[[E::ScalarField; 3]]>>, Error> {
+    fn rows(&self, witness: &[E::ScalarField]) -> Result<Wiped<[E::ScalarField; 3]>, Error> {
         let (r1cs, zero) = (&self.r1cs, E::ScalarField::ZERO);
         let row = |index: usize| match index.checked_sub(r1cs.constraints()) {
             None => (r1cs.matrices().each_ref()).map(|matrix| evaluate(&matrix[index], witness)),
@@ -182,7 +181,7 @@ impl<E: Engine> Proving<E> {
     fn create(
         &self,
         witness: &[E::ScalarField],
-        quotient: impl FnOnce() -> Result<Zeroizing<Box<[E::ScalarField]>>, Error> + Send,
+        quotient: impl FnOnce() -> Result<Wiped<E::ScalarField>, Error> + Send,
         planned: usize,
     ) -> Result<Proof<E>, Error> {
         let (h, classes) = rayon::join(quotient, || Classes::of(witness));

@@ -4,7 +4,9 @@ use ark_ff::PrimeField;
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
-/// Below this many elements, a transform stays on one thread.
+use super::simd::{self, Words};
+
+/// Up to this many elements, a transform stays on one thread.
 const SERIAL: usize = 1 << 10;
 /// The nodes that stand for x^n - 1, whose roots are the domain, and for x^n + 1.
 const DOMAIN: usize = 0;
@@ -27,7 +29,7 @@ pub(super) struct Domain<F> {
     inverse_twiddles: Vec<F>,
 }
 
-impl<F: PrimeField> Domain<F> {
+impl<F: PrimeField + Words> Domain<F> {
     /// `size` is a power of two, and at least 2.
     pub(super) fn new(size: usize, reduction: Reduction) -> Self {
         let generator = match reduction {
@@ -102,41 +104,52 @@ impl<F: PrimeField> Domain<F> {
 
     /// From coefficients to the values at a node's roots, in bit-reversed order.
     fn evaluate(&self, values: &mut [F], node: usize) {
-        let (low, high) = values.split_at_mut(values.len() / 2);
-        for (low, high) in low.iter_mut().zip(&mut *high) {
-            let twisted = *high * self.twiddles[node];
-            (*low, *high) = (*low + twisted, *low - twisted);
+        if values.len() > SERIAL {
+            butterflies(values, &self.twiddles[node..=node], false);
+            return descend(values, node, |half, child| self.evaluate(half, child));
         }
-        descend(low, high, node, |half, child| self.evaluate(half, child));
+        for depth in 0..values.len().ilog2() {
+            butterflies(values, &self.twiddles[node << depth..][..1 << depth], false);
+        }
     }
 
     /// The inverse of `evaluate`, times the number of values.
     fn interpolate(&self, values: &mut [F], node: usize) {
-        let (low, high) = values.split_at_mut(values.len() / 2);
-        descend(low, high, node, |half, child| self.interpolate(half, child));
-        for (low, high) in low.iter_mut().zip(high) {
-            (*low, *high) = (*low + *high, *low - *high);
-            if node != DOMAIN {
-                *high *= &self.inverse_twiddles[node];
-            }
+        let twiddles = &self.inverse_twiddles;
+        if values.len() > SERIAL {
+            descend(values, node, |half, child| self.interpolate(half, child));
+            return butterflies(values, &twiddles[node..=node], true);
+        }
+        for depth in (0..values.len().ilog2()).rev() {
+            butterflies(values, &twiddles[node << depth..][..1 << depth], true);
         }
     }
 }
 
-fn descend<F: Send>(
-    low: &mut [F],
-    high: &mut [F],
-    node: usize,
-    transform: impl Fn(&mut [F], usize) + Sync,
-) {
-    if low.len() >= SERIAL {
-        rayon::join(
-            || transform(low, 2 * node),
-            || transform(high, 2 * node + 1),
-        );
-    } else if low.len() > 1 {
-        transform(low, 2 * node);
-        transform(high, 2 * node + 1);
+fn descend<F: Send>(values: &mut [F], node: usize, transform: impl Fn(&mut [F], usize) + Sync) {
+    let (low, high) = values.split_at_mut(values.len() / 2);
+    rayon::join(
+        || transform(low, 2 * node),
+        || transform(high, 2 * node + 1),
+    );
+}
+
+/// One level of the tree, as [`simd::butterflies`] describes it.
+fn butterflies<F: Words>(values: &mut [F], twiddles: &[F], inverse: bool) {
+    if simd::butterflies(values, twiddles, inverse) {
+        return;
+    }
+    let half = values.len() / twiddles.len() / 2;
+    for (share, twiddle) in values.chunks_mut(2 * half).zip(twiddles) {
+        let (lows, highs) = share.split_at_mut(half);
+        for (low, high) in lows.iter_mut().zip(highs) {
+            (*low, *high) = if inverse {
+                (*low + *high, (*low - *high) * twiddle)
+            } else {
+                let twisted = *high * twiddle;
+                (*low + twisted, *low - twisted)
+            };
+        }
     }
 }
 
@@ -148,7 +161,7 @@ mod tests {
 
     use super::*;
 
-    fn agrees_with_long_division<F: PrimeField>(constraints: usize) {
+    fn agrees_with_long_division<F: PrimeField + Words>(constraints: usize) {
         let random = &mut rand::rngs::StdRng::seed_from_u64(constraints as u64);
         let factors = (0..constraints).map(|_| (F::rand(random), F::rand(random)));
         let rows: Vec<_> = factors.map(|(a, b)| [a, b, a * b]).collect();

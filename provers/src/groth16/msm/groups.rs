@@ -1,14 +1,15 @@
-//! Many sums of points at once. An affine addition costs three products and an inverse, and a
-//! batch shares one inverse for three more products each: 6, where a projective addition takes 10.
+//! Many sums of points at once.
 
-use ark_ec::AffineRepr;
-use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
-use ark_ff::{AdditiveGroup, Field};
+use ark_ec::short_weierstrass::Affine;
+use ark_ff::AdditiveGroup;
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
+use super::affine::add_pairs;
+use crate::groth16::simd::Group;
+
 /// The points of one task: enough to share inverses well, and few enough to stay in the cache.
-const TASK_POINTS: usize = 4096;
+const TASK_POINTS: usize = 8192;
 
 /// A point's index, doubled, plus 1 if the point is to be subtracted.
 pub(super) type Pick = u32;
@@ -41,7 +42,7 @@ impl Groups {
     }
 
     /// The sum of each group.
-    pub(super) fn sums<C: SWCurveConfig>(&self, points: &[Affine<C>]) -> Vec<Affine<C>> {
+    pub(super) fn sums<C: Group>(&self, points: &[Affine<C>]) -> Vec<Affine<C>> {
         let mut sums = vec![Affine::identity(); self.starts.len() - 1];
         let (mut tasks, mut starts, mut rest) = (Vec::new(), &self.starts[..], &mut sums[..]);
         while !rest.is_empty() {
@@ -57,12 +58,7 @@ impl Groups {
     }
 
     /// Adds each group as a binary tree, so that one level of all the trees is one batch.
-    fn add_up<C: SWCurveConfig>(
-        &self,
-        points: &[Affine<C>],
-        starts: &[u32],
-        sums: &mut [Affine<C>],
-    ) {
+    fn add_up<C: Group>(&self, points: &[Affine<C>], starts: &[u32], sums: &mut [Affine<C>]) {
         let fetch = |pick: &Pick| points[*pick as usize >> 1];
         let picks = &self.picks[starts[0] as usize..starts[sums.len()] as usize];
         let mut work = Zeroizing::new(picks.iter().map(fetch).collect::<Box<[_]>>());
@@ -75,12 +71,12 @@ impl Groups {
             .windows(2)
             .map(|ends| (ends[0] - starts[0]) as usize..(ends[1] - starts[0]) as usize);
         let mut unfinished: Vec<_> = ranges.clone().filter(|range| range.len() > 1).collect();
-        let (mut gap, mut batch) = (1, Vec::with_capacity(work.len() / 2));
+        let mut gap = 1;
         while !unfinished.is_empty() {
             let lefts = unfinished
                 .iter()
                 .flat_map(|range| (range.start..range.end - gap).step_by(2 * gap));
-            add_pairs(&mut work, lefts, gap, &mut batch);
+            add_pairs(&mut work, lefts, gap);
             gap *= 2;
             unfinished.retain(|range| range.len() > gap);
         }
@@ -89,56 +85,5 @@ impl Groups {
                 *sum = work[range.start];
             }
         }
-    }
-}
-
-/// An addition that waits for its batch's inverse.
-struct Pending<F> {
-    left: usize,
-    /// The slope's denominator.
-    run: F,
-    /// The slope's numerator, times all the denominators before this one.
-    scaled_rise: F,
-}
-
-/// Adds to each of the `lefts` the point that is `gap` places after it.
-fn add_pairs<C: SWCurveConfig>(
-    points: &mut [Affine<C>],
-    lefts: impl Iterator<Item = usize>,
-    gap: usize,
-    batch: &mut Vec<Pending<C::BaseField>>,
-) {
-    batch.clear();
-    let mut product = C::BaseField::ONE;
-    for left in lefts {
-        let (p, q) = (&points[left], &points[left + gap]);
-        let (rise, run) = if q.is_zero() {
-            continue;
-        } else if p.is_zero() {
-            points[left] = *q;
-            continue;
-        } else if p.x != q.x {
-            (q.y - p.y, q.x - p.x)
-        } else if p.y == -q.y {
-            points[left] = Affine::identity();
-            continue;
-        } else {
-            let square = p.x.square();
-            (square.double() + square + C::COEFF_A, q.y + p.y)
-        };
-        batch.push(Pending {
-            left,
-            run,
-            scaled_rise: rise * product,
-        });
-        product *= &run;
-    }
-    let mut inverse = product.inverse().expect("no denominator is zero");
-    for pending in batch.iter().rev() {
-        let slope = pending.scaled_rise * inverse;
-        inverse *= &pending.run;
-        let (p, q) = (&points[pending.left], &points[pending.left + gap]);
-        let x = slope.square() - p.x - q.x;
-        points[pending.left] = Affine::new_unchecked(x, slope * (p.x - x) - p.y);
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Its time and its memory accesses depend on the scalars.
 
+mod affine;
 mod groups;
 mod scalars;
 #[cfg(test)]
@@ -9,35 +10,37 @@ mod tests;
 
 use std::sync::OnceLock;
 
-use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
-use ark_ec::{AffineRepr, CurveGroup};
+use ark_ec::AffineRepr;
+use ark_ec::short_weierstrass::{Affine, Projective};
 use ark_ff::{AdditiveGroup, BigInteger, PrimeField};
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
+use super::simd::Group;
 use groups::{Groups, pick};
 pub(super) use scalars::Classes;
 use scalars::{Term, digit_count, digits, terms};
 
 const MAX_WIDTH: usize = 16;
+const DOUBLED_AT_ONCE: usize = 2048;
 /// Bounds the memory of the sorted digits.
 const MAX_TERMS_AT_ONCE: usize = 1 << 19;
 
 /// Fixed points, which must be on the curve.
-pub(super) struct Bases<C: SWCurveConfig> {
+pub(super) struct Bases<C: Group> {
     pub(super) points: Vec<Affine<C>>,
     table: OnceLock<Table<C>>,
 }
 
 /// Each base times the weight of each digit's place. All places can then share one set of
 /// buckets, which makes wider digits pay.
-struct Table<C: SWCurveConfig> {
+struct Table<C: Group> {
     width: usize,
     places: usize,
     multiples: Vec<Affine<C>>,
 }
 
-impl<C: SWCurveConfig> From<Vec<Affine<C>>> for Bases<C> {
+impl<C: Group> From<Vec<Affine<C>>> for Bases<C> {
     fn from(points: Vec<Affine<C>>) -> Self {
         Self {
             points,
@@ -46,7 +49,7 @@ impl<C: SWCurveConfig> From<Vec<Affine<C>>> for Bases<C> {
     }
 }
 
-impl<C: SWCurveConfig> Bases<C> {
+impl<C: Group> Bases<C> {
     /// The sum of each base times its scalar.
     pub(super) fn multiply(&self, scalars: &[C::ScalarField]) -> Projective<C> {
         self.multiply_terms(terms(scalars))
@@ -85,19 +88,17 @@ impl<C: SWCurveConfig> Bases<C> {
         *budget = left;
         let mut multiples = vec![Affine::identity(); places * self.points.len()];
         let tasks = multiples
-            .par_chunks_mut(64 * places)
-            .zip(self.points.par_chunks(64));
+            .par_chunks_mut(DOUBLED_AT_ONCE * places)
+            .zip(self.points.par_chunks(DOUBLED_AT_ONCE));
         tasks.for_each(|(multiples, points)| {
-            let mut projective = Vec::with_capacity(multiples.len());
-            for point in points {
-                let mut multiple = point.into_group();
-                projective.push(multiple);
-                for _ in 1..places {
-                    (0..width).for_each(|_| _ = multiple.double_in_place());
-                    projective.push(multiple);
+            let mut doubled = points.to_vec();
+            for place in 0..places {
+                for _ in 0..if place == 0 { 0 } else { width } {
+                    affine::add_pairs(&mut doubled, 0..points.len(), 0);
                 }
+                let column = multiples[place..].iter_mut().step_by(places);
+                column.zip(&doubled).for_each(|(to, from)| *to = *from);
             }
-            multiples.copy_from_slice(&Projective::normalize_batch(&projective));
         });
         self.table.get_or_init(|| Table {
             width,
@@ -107,7 +108,7 @@ impl<C: SWCurveConfig> Bases<C> {
     }
 }
 
-impl<C: SWCurveConfig> Table<C> {
+impl<C: Group> Table<C> {
     fn multiply(&self, terms: &[Term<C::ScalarField>]) -> Projective<C> {
         let members = terms.iter().flat_map(|(magnitude, base)| {
             let (first, negative) = ((*base as usize >> 1) * self.places, base & 1 == 1);
@@ -130,10 +131,7 @@ fn cheapest(additions: impl Fn(usize) -> usize) -> usize {
 }
 
 /// With no table, each place has its own buckets.
-fn multiply<C: SWCurveConfig>(
-    points: &[Affine<C>],
-    terms: &[Term<C::ScalarField>],
-) -> Projective<C> {
+fn multiply<C: Group>(points: &[Affine<C>], terms: &[Term<C::ScalarField>]) -> Projective<C> {
     let lengths = terms.iter().map(|(magnitude, _)| magnitude.num_bits());
     let longest = lengths.clone().max().unwrap_or(0);
     let bits: usize = lengths.map(|length| length as usize).sum();
@@ -153,7 +151,7 @@ fn multiply<C: SWCurveConfig>(
 ///
 /// The usual running sum cannot be batched. So each bucket goes into one sum for the low half of
 /// its digit and one for the high half, and each of those into one sum for each bit that it has.
-fn weigh<C: SWCurveConfig>(buckets: &[Affine<C>], width: usize) -> Projective<C> {
+fn weigh<C: Group>(buckets: &[Affine<C>], width: usize) -> Projective<C> {
     let (places, half) = (buckets.len() >> (width - 1), width.div_ceil(2));
     let low_bits = |value: usize, count: usize| value & ((1 << count) - 1);
     let filled = |(_, point): &(usize, &Affine<C>)| !point.is_zero();
