@@ -95,7 +95,7 @@ fn a_key_is_never_replaced_or_shown() {
         "never replaced",
     );
     sandbox.fails(
-        "prove block --cipher mimc --key bare --plaintext 1 -o bare --force",
+        "prove block --cipher speedy --key bare --plaintext 1 -o bare --force",
         2,
         "is an input",
     );
