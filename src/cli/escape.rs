@@ -39,3 +39,11 @@ pub fn json(json: &serde_json::Value) -> String {
     }
     escaped
 }
+
+/// A stranger's name for something, in quotes that it cannot close and too short to fill a screen.
+pub fn label(name: &[u8]) -> String {
+    const SHOWN_BYTES: usize = 200;
+    let shown = bytes(&name[..name.len().min(SHOWN_BYTES)]).replace('"', "\\u{22}");
+    let rest = if name.len() > SHOWN_BYTES { "..." } else { "" };
+    format!("\"{shown}\"{rest}")
+}

@@ -28,10 +28,12 @@ pub fn open(args: Args, ui: &Ui) -> Outcome {
         .collect();
     let mut renamed = Vec::new();
     for member in unlocked.extract(&args.output, ui.existing(), &inputs, ui)? {
-        let name = escape::bytes(&member.name);
+        let name = String::from_utf8_lossy(&member.name);
         ui.warn(format!(
-            "renamed member {} from \"{name}\" to \"{}\": its name is unsafe or repeated",
-            member.member, member.path
+            "renamed member {} from {} to {}: its name is unsafe or repeated",
+            member.member,
+            escape::label(&member.name),
+            escape::label(member.path.as_bytes())
         ));
         renamed.push(json!({ "member": member.member, "name": name, "path": member.path }));
     }
