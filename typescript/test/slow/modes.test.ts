@@ -37,6 +37,8 @@ for (const [name, curve, mode, bytes] of [
       String(bytes),
     );
     t.diagnostic(`${r1cs.constraints.length} constraints; Rust has ${rust}`);
+    // Rust plans LowMC's parities over a whole message, and the template repeats one block's plan.
+    if (!name.startsWith("lowmc")) assert(Math.abs(r1cs.constraints.length - rust) <= 0.02 * rust);
   });
 }
 
