@@ -9,7 +9,7 @@ use keyproof::provers::{Prover, Silent, Statement, StatementKind};
 use crate::gate_by_gate::GateByGate;
 use crate::{Group, print_ratio};
 
-pub fn measure(mut group: Group) {
+pub(crate) fn measure(mut group: Group) {
     for (name, target) in [("speedy-7-192", ">= 2.5"), ("lowmc-128-128-10-20", ">= 25")] {
         let (cipher, key): (&Cipher, _) = (&name.parse().unwrap(), &Key::new(0x5ec2e7.into()));
         let ours = group.median(&format!("{name}/keyproof"), || {

@@ -56,7 +56,7 @@ impl Circuit<Fp> for Yardstick {
     }
 }
 
-pub fn measure(mut group: Group) {
+pub(crate) fn measure(mut group: Group) {
     let yardstick = group.median("yardstick", || {
         let params = Params::<EqAffine>::new(K);
         let key = plonk::keygen_pk(

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode};
 
-pub struct Group<'a>(BenchmarkGroup<'a, WallTime>);
+struct Group<'a>(BenchmarkGroup<'a, WallTime>);
 
 impl<'a> Group<'a> {
     fn new(criterion: &'a mut Criterion, name: &str) -> Self {

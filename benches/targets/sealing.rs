@@ -8,7 +8,7 @@ use crate::{Group, KEYPROOF, print_ratio, run};
 
 const BYTES: usize = 128 << 20;
 
-pub fn measure(mut group: Group) {
+pub(crate) fn measure(mut group: Group) {
     let folder = &LazyCell::new(|| {
         let (folder, mut bytes) = (tempfile::tempdir().unwrap(), vec![0; BYTES]);
         rand::thread_rng().fill_bytes(&mut bytes);
