@@ -14,13 +14,10 @@ const SHOWN: usize = 8;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  keyproof audit circuit.r1cs\n  keyproof audit block --cipher speedy --curve bn254",
-    mut_arg("mode", |mode| mode.requires("cipher")),
-    mut_arg("bytes", |bytes| bytes.requires("cipher")),
-    mut_arg("curve", |curve| curve.requires("cipher"))
+    after_help = "Examples:\n  keyproof audit circuit.r1cs\n  keyproof audit block --cipher speedy --curve bn254"
 )]
 pub struct Args {
-    /// An .r1cs file, or one of key, member, excerpt, block, mac and openssl
+    /// An .r1cs file, or one of key, member, excerpt, block, mac, openssl, circuit and aead
     #[arg(value_name = "FILE|STATEMENT")]
     target: PathBuf,
     #[command(flatten)]
@@ -37,8 +34,8 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
             r1cs.write(&mut bytes).map_err(Failure::usage)?;
             audit_bytes(&statement.to_string(), &bytes, ui)
         }
-        Err(error) if args.options.cipher.is_some() => Err(Failure::usage(format!(
-            "{error}; an .r1cs file takes no --cipher"
+        Err(error) if args.options.are_given() => Err(Failure::usage(format!(
+            "{error}; an .r1cs file takes no --cipher, or any other option of a statement"
         ))),
         Err(_) => {
             let bytes =

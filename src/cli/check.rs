@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use keyproof::checker::equivalence::{
-    self, Clock, Core, Error, Implementation, Options, Ports, Setting, Simulator, VectorFile,
+    self, Clock, Core, Error, FunctionVectors, Implementation, Options, Ports, Setting, Simulator,
+    VectorFile,
 };
-use keyproof::ciphers::Cipher;
+use keyproof::ciphers::Primitive;
 use keyproof::provers::{Progress, Unit};
 
 use super::args::warn_about;
@@ -18,9 +19,9 @@ use super::{Failure, Outcome, Ui, escape};
   keyproof check --cipher aes-128 --rtl core.v --top core --port key=k,plaintext=din,ciphertext=dout
   keyproof check --cipher speedy-7-192 --rtl *.vhd --top SPEEDY_Top --clock clk --latency 2")]
 pub struct Args {
-    /// A cipher to check; repeat it for more [default: all that are listed]
+    /// A cipher or permutation to check; repeat it for more [default: all that are listed]
     #[arg(long)]
-    cipher: Vec<Cipher>,
+    cipher: Vec<Primitive>,
     /// More known answers: JSON as in vectors/, or lines of key, plaintext and ciphertext
     #[arg(long, value_name = "FILE", num_args = 1..)]
     vectors: Vec<PathBuf>,
@@ -112,7 +113,18 @@ impl CoreArgs {
 impl Args {
     fn options(self) -> Result<Options, Error> {
         let mut options = Options::default();
-        options.ciphers = self.cipher;
+        let everything =
+            self.cipher.is_empty() && self.vectors.is_empty() && self.core.rtl.is_empty();
+        for primitive in self
+            .cipher
+            .into_iter()
+            .chain(Primitive::listed().filter(|_| everything))
+        {
+            match primitive {
+                Primitive::Cipher(cipher) => options.ciphers.push(cipher),
+                function => options.functions.push(function),
+            }
+        }
         if !self.only.is_empty() {
             options.implementations = self.only;
         }
@@ -121,8 +133,12 @@ impl Args {
         options
             .implementations
             .extend(formal.into_iter().chain(circom));
-        let files = self.vectors.iter().map(|path| VectorFile::read(path));
-        options.vectors = files.collect::<Result<_, _>>()?;
+        for path in &self.vectors {
+            match FunctionVectors::read(path)? {
+                Some(file) => options.function_vectors.push(file),
+                None => options.vectors.push(VectorFile::read(path)?),
+            }
+        }
         options.random = self.random;
         options.seed = self.seed;
         options.core = self.core.core()?;
@@ -133,7 +149,10 @@ impl Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Outcome {
-    args.cipher.iter().for_each(|cipher| warn_about(cipher, ui));
+    args.cipher
+        .iter()
+        .filter_map(Primitive::cipher)
+        .for_each(|cipher| warn_about(cipher, ui));
     ui.begin("Checking", 1, Unit::Steps);
     let report = args
         .options()

@@ -236,3 +236,40 @@ fn an_aead_proof_is_bound_to_the_whole_message() {
     }
     sandbox.fails("count aead --bytes 4097", 2, "limited to 4096");
 }
+
+#[test]
+fn check_has_rows_for_what_is_not_a_block_cipher() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.json("check --cipher ascon-p6 --cipher ascon-aead128 --random 1");
+    assert_eq!(report["ciphers"].as_array().unwrap().len(), 2);
+    for row in report["ciphers"].as_array().unwrap() {
+        assert_eq!(
+            (&row["known_answers"], &row["inputs"]),
+            (&json!(12), &json!(13))
+        );
+        let statuses: Vec<&Json> = row["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|cell| &cell["status"])
+            .collect();
+        assert_eq!(
+            json!(statuses),
+            json!(["sampled", "sampled", "sampled", "sampled", "n/a"])
+        );
+    }
+
+    let state = vector("ascon-p6", 0)("input");
+    let wrong = json!({ "cipher": "ascon-p6", "vectors": [{ "input": state, "output": state }] });
+    sandbox.write("wrong.json", wrong.to_string());
+    let run = sandbox.run("check --vectors wrong.json --json");
+    assert_eq!(
+        (run.status, run.stdout.matches("\"differs\"").count()),
+        (1, 4)
+    );
+    sandbox.fails(
+        "check --cipher gimli --vectors wrong.json",
+        2,
+        "not being checked",
+    );
+}

@@ -17,6 +17,7 @@ mod columns;
 mod compare;
 mod error;
 mod formal;
+mod functions;
 mod report;
 mod rtl;
 mod table;
@@ -25,11 +26,12 @@ mod vectors;
 
 use std::time::Duration;
 
-use keyproof_ciphers::Cipher;
+use keyproof_ciphers::{Cipher, Primitive};
 use rayon::prelude::*;
 
 use columns::Subject;
 pub use error::Error;
+pub use functions::FunctionVectors;
 pub use report::{Difference, Finding, Implementation, Location, Obligation, Report, Row, Status};
 pub use rtl::{Clock, Core, Ports, Setting, Simulator, reference_verilog};
 pub use vectors::VectorFile;
@@ -42,6 +44,10 @@ const MAX_RANDOM: usize = 1_000_000;
 pub struct Options {
     /// The rows. If empty, the ciphers that `vectors` name, or else all that are listed.
     pub ciphers: Vec<Cipher>,
+    /// Rows for permutations and Ascon-AEAD128. With any, no cipher is checked unless it is named.
+    pub functions: Vec<Primitive>,
+    /// Known answers for those, beside the ones that are built in.
+    pub function_vectors: Vec<FunctionVectors>,
     /// The columns. The default is all but circom and the formal proof.
     pub implementations: Vec<Implementation>,
     /// Known answers, beside those that are built in.
@@ -63,6 +69,8 @@ impl Default for Options {
         use Implementation::{Netlist, Plonkish, R1cs, Rtl, Software};
         Self {
             ciphers: Vec::new(),
+            functions: Vec::new(),
+            function_vectors: Vec::new(),
             implementations: vec![Software, Netlist, R1cs, Plonkish, Rtl],
             vectors: Vec::new(),
             random: 4,
@@ -78,7 +86,8 @@ impl Default for Options {
 ///
 /// A wrong answer is in the report. An error means that something could not be checked.
 pub fn check(options: &Options) -> Result<Report, Error> {
-    let ciphers = rows(options);
+    let functions = functions::chosen(options)?;
+    let ciphers = rows(options, !functions.is_empty());
     validate(options, &ciphers)?;
     let mut columns = options.implementations.clone();
     columns.sort_unstable();
@@ -87,7 +96,10 @@ pub fn check(options: &Options) -> Result<Report, Error> {
     let subjects = ciphers.iter().map(|cipher| Subject::new(cipher, options));
     let subjects = subjects.collect::<Result<Vec<_>, _>>()?;
     let rows = subjects.par_iter().map(|subject| subject.row(&columns));
-    let mut rows = rows.collect::<Result<Vec<_>, _>>()?;
+    let function_rows = functions
+        .par_iter()
+        .map(|function| functions::row(function, options, &columns));
+    let mut rows = rows.chain(function_rows).collect::<Result<Vec<_>, _>>()?;
 
     // A proof that was asked for, and that no row can give, is not a pass.
     let is_formal = |cell: &Finding| cell.implementation == Implementation::Formal;
@@ -119,16 +131,17 @@ pub fn check(options: &Options) -> Result<Report, Error> {
     }
 }
 
-fn rows(options: &Options) -> Vec<Cipher> {
+fn rows(options: &Options, has_functions: bool) -> Vec<Cipher> {
     let mut ciphers: Vec<Cipher> = Vec::new();
     let named_by_files = options.vectors.iter().filter_map(VectorFile::cipher);
-    let named_by_files = named_by_files.filter(|_| options.ciphers.is_empty());
+    let named_by_files =
+        named_by_files.filter(|_| options.ciphers.is_empty() && options.functions.is_empty());
     for cipher in options.ciphers.iter().chain(named_by_files) {
         if !ciphers.contains(cipher) {
             ciphers.push(cipher.clone());
         }
     }
-    if ciphers.is_empty() {
+    if ciphers.is_empty() && !has_functions {
         ciphers.extend(Cipher::listed());
     }
     ciphers
