@@ -228,8 +228,8 @@ fn report(
         let length = disclosed.range.end - disclosed.range.start;
         if let Some(name) = &disclosed.name {
             lines.push(format!(
-                "It is named \"{}\" and holds {}:",
-                escape::bytes(name),
+                "It is named {} and holds {}:",
+                escape::label(name),
                 counted(length, "byte")
             ));
             details["name"] = String::from_utf8_lossy(name).into();
@@ -249,8 +249,8 @@ fn report(
         (true, _) => "It answers your challenge, so it was made after you chose that.".into(),
         (false, true) => "It answers no challenge, so it does not show when it was made.".into(),
         (false, false) => format!(
-            "You gave no challenge, so it does not show when it was made. Its own is \"{}\".",
-            escape::bytes(proof.challenge())
+            "You gave no challenge, so it does not show when it was made. Its own is {}.",
+            escape::label(proof.challenge())
         ),
     });
     lines.push(match key.map(|key| hex::encode(key.fingerprint())) {

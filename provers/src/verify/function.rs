@@ -43,6 +43,21 @@ impl Verifier<'_> {
                 None => reject("it is about another circuit"),
             };
         };
+        // A key that names no circuit does not say which inputs are public, so the verifier must.
+        let is_stated = |index| {
+            self.public_inputs
+                .iter()
+                .any(|(stated, _)| *stated == index)
+        };
+        if self.groth16.is_some_and(|key| !key.knows_its_circuit())
+            && let Some((index, _)) = interface
+                .public_inputs()
+                .find(|&(index, _)| !is_stated(index))
+        {
+            return Err(Error::Usage(format!(
+                "this verifying key names no circuit, so input {index} needs --public, as does every input that its setup made public"
+            )));
+        }
         for (index, expected) in &self.public_inputs {
             match interface
                 .public_inputs()
