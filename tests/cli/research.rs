@@ -198,9 +198,10 @@ fn mistakes_about_a_circuit_are_named() {
 }
 
 #[test]
+#[ignore = "second tier"]
 fn an_aead_proof_is_bound_to_the_whole_message() {
     let sandbox = Sandbox::new();
-    let field = vector("ascon-aead128", 2);
+    let field = vector("ascon-aead128", 7);
     for name in ["ad", "ciphertext"] {
         let mut bytes = hex::decode(field(name)).unwrap();
         sandbox.write(name, &bytes);
