@@ -157,6 +157,12 @@ impl<'a> Verifier<'a> {
         let groth16 = proof.system != System::Halo2;
         // Such a key would pass a proof of its own circuit as one of any other with as many signals.
         let unnamed = self.groth16.is_some_and(|key| !key.knows_its_circuit());
+        // A message with leading zeros in its last chunk has the signals of a shorter one.
+        if unnamed && tagged {
+            return Err(Error::Usage(format!(
+                "a verification_key.json does not say what lengths its `{kind}` circuit takes; give the .zkey as --vk"
+            )));
+        }
         // Each option: whether it was given, whether the proof bears on it, and whether it is needed.
         let options = [
             (
@@ -169,7 +175,7 @@ impl<'a> Verifier<'a> {
                 "--statement",
                 self.kind.is_some(),
                 true,
-                unnamed && has_file && !tagged,
+                unnamed && has_file,
             ),
             (
                 "--plaintext",

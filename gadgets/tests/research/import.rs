@@ -65,3 +65,17 @@ fn a_cipher_read_back_from_gates_costs_little_more_than_its_gadget() {
         assert_proves(&imported, &r1cs, &[key, plaintext], &[ciphertext]);
     }
 }
+
+#[test]
+fn a_leaf_of_one_table_is_not_hidden_inside_another() {
+    let circuit = Circuit::from_bristol(include_str!("shared_leaf.txt")).unwrap();
+    let netlist = circuit.to_netlist("shared leaf").unwrap();
+    assert!(large_tables(&netlist) > 0);
+    for input in (0..64u64).map(|x| [x.into()]) {
+        let found = netlist.evaluate::<Fr>(&input).unwrap();
+        assert_eq!(
+            found.words(netlist.outputs()),
+            circuit.evaluate(&input).unwrap()
+        );
+    }
+}

@@ -101,5 +101,8 @@ pub(crate) fn check_verifying_key<E: Engine>(
             "delta is gamma or the generator, as in a setup with no phase-2 contribution, so anyone can forge proofs",
         );
     }
+    if [key.gamma_g2.x, key.delta_g2.x].contains(&key.beta_g2.x) {
+        return Err("beta is gamma or delta, so anyone can forge proofs");
+    }
     Ok(())
 }

@@ -366,6 +366,7 @@ fn aliased_signals_and_bad_points_are_refused() {
             .unwrap()
     };
     assert!(refusal(&file[delta - 128..delta]).contains("forge"));
+    assert!(refusal(&file[delta - 256..delta - 128]).contains("beta is"));
     assert!(refusal(&uncompressed(G2Affine::identity())).contains("zero"));
     assert!(refusal(&uncompressed(outside_subgroup())).contains("subgroup"));
     assert!(refusal(&uncompressed(G2Affine::new_unchecked(1.into(), 1.into()))).contains("curve"));

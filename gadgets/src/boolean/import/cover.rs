@@ -131,6 +131,7 @@ impl Cover<'_> {
     ) -> Vec<(usize, Vec<usize>, Window)> {
         let circuit = self.circuit;
         let (mut taken, mut chosen) = (vec![false; circuit.wires()], Vec::new());
+        let mut pinned = taken.clone();
         for seed in (0..circuit.wires())
             .rev()
             .filter(|&wire| circuit.is_and(wire))
@@ -144,7 +145,7 @@ impl Cover<'_> {
                 .or_insert_with(|| self.cutter.cuts(seed))
                 .clone();
             let candidate = |cut: Vec<usize>| {
-                let window = self.graph.window(&cut, &taken)?;
+                let window = self.graph.window(&cut, &taken, &pinned)?;
                 window.gates.binary_search(&seed).ok()?;
                 let cost = window
                     .table
@@ -155,6 +156,7 @@ impl Cover<'_> {
             let candidates = cuts.into_iter().rev().filter_map(candidate);
             if let Some(best) = candidates.max_by_key(|(saving, ..)| *saving) {
                 best.2.gates.iter().for_each(|&wire| taken[wire] = true);
+                best.1.iter().for_each(|&leaf| pinned[leaf] = true);
                 chosen.push(best);
             }
         }

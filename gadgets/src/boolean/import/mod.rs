@@ -21,11 +21,11 @@ impl Circuit {
     /// same on every machine.
     pub fn to_netlist(&self, name: &str) -> Result<Netlist, Error> {
         let circuit = self.simplified();
-        flatten::cheapest(&circuit.with_tables(name, cover::choose(&circuit)))
+        flatten::cheapest(&circuit.with_tables(name, cover::choose(&circuit))?)
     }
 
     /// Gate for gate, but for the replacements. What only replaced gates read is left dead.
-    fn with_tables(&self, name: &str, replacements: Vec<Replacement>) -> Netlist {
+    fn with_tables(&self, name: &str, replacements: Vec<Replacement>) -> Result<Netlist, Error> {
         let mut net = Netlist::new(name);
         let mut wires = vec![Bit::ZERO];
         self.input_widths
@@ -34,17 +34,37 @@ impl Circuit {
         wires.resize(self.wires(), Bit::ZERO);
 
         let mut replaced = vec![false; self.wires()];
+        let mut exported = replaced.clone();
+        let mut reads: Vec<Bit> = self.output_bits().collect();
         let mut after_last_leaf: BTreeMap<usize, Vec<Replacement>> = BTreeMap::new();
         for replacement in replacements {
             replacement
                 .gates
                 .iter()
                 .for_each(|&wire| replaced[wire] = true);
+            replacement
+                .exports
+                .iter()
+                .for_each(|(wire, _)| exported[*wire] = true);
+            reads.extend(&replacement.leaves);
             let last = replacement.leaves.iter().map(|leaf| leaf.index()).max();
             after_last_leaf
                 .entry(last.unwrap_or(0))
                 .or_default()
                 .push(replacement);
+        }
+        // A replaced gate that is read and not exported would stand for 0, and change the function.
+        let kept = (0..self.wires())
+            .filter(|&wire| !replaced[wire])
+            .filter_map(|wire| self.gate(wire));
+        reads.extend(kept.flat_map(|gate| gate.operands));
+        if reads
+            .iter()
+            .any(|bit| replaced[bit.index()] && !exported[bit.index()])
+        {
+            return Err(Error::Table(
+                "a table hides a wire that is still read".into(),
+            ));
         }
         for wire in 0..self.wires() {
             if let Some(gate) = self.gate(wire).filter(|_| !replaced[wire]) {
@@ -68,6 +88,6 @@ impl Circuit {
         for bits in self.renamed_outputs(&wires) {
             net.output(Word::Bits(bits));
         }
-        net
+        Ok(net)
     }
 }

@@ -45,8 +45,14 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// The window of a sorted cut, among the gates not yet `taken`, if it is small enough.
-    pub(super) fn window(&self, leaves: &[usize], taken: &[bool]) -> Option<Window> {
+    /// The window of a sorted cut, among the gates not yet `taken`, if it is small enough. A
+    /// `pinned` wire is a leaf of another window, whose table reads it even if no gate outside does.
+    pub(super) fn window(
+        &self,
+        leaves: &[usize],
+        taken: &[bool],
+        pinned: &[bool],
+    ) -> Option<Window> {
         let points = 1 << leaves.len();
         let one = Truth::from_fn(points, |_| true);
         let variable = |i: usize| Truth::from_fn(points, |x| x >> i & 1 == 1);
@@ -82,7 +88,9 @@ impl<'a> Graph<'a> {
 
         let truths = truths.split_off(&(leaves.last()? + 1));
         let is_export = |wire: usize| {
-            self.is_output[wire] || self.readers[wire].iter().any(|r| !truths.contains_key(r))
+            self.is_output[wire]
+                || pinned[wire]
+                || self.readers[wire].iter().any(|r| !truths.contains_key(r))
         };
         let exports: Vec<_> = truths
             .iter()
