@@ -22,10 +22,12 @@ export function vectors(name: string): Vector[] {
   return file.vectors;
 }
 
-/** The ciphers that have a file in vectors/. */
+/** The ciphers of this package that have a file in vectors/. */
 export const VECTOR_CIPHERS = readdirSync(packagePath("vectors"))
   .map((file) => file.replace(/\.json$/, ""))
-  .filter((name) => !/-(hash|feistel|cmac|cbc-mac|rounds)$/.test(name));
+  .filter(
+    (name) => /^(aes|lowmc|speedy|mimc)/.test(name) && !/-(hash|feistel|cmac|cbc-mac|rounds)$/.test(name),
+  );
 
 /** LowMC instances whose matrices take seconds to generate. */
 export const isLarge = (name: string) => /^lowmc-(1024|512|256-256)/.test(name);
