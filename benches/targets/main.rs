@@ -1,6 +1,6 @@
 //! Speed against yardsticks, as ratios from one run. `docs/benchmarks.md` has the method.
 //!
-//! `cargo bench --bench targets -- sealing` runs one group.
+//! `cargo bench --features _bench --bench targets -- sealing` runs one group.
 
 mod gate_by_gate;
 mod groth16;

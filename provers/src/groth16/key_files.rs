@@ -5,6 +5,8 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use keyproof_ciphers::Cipher;
+
 use super::curve::{Engine, on_curve};
 use super::keys::Circuit;
 use super::prover::{Compiled, Prove, Proving};
@@ -52,7 +54,7 @@ pub(super) fn read_proving_key(path: &Path, progress: &dyn Progress) -> Result<P
         let zkey = Zkey::new(file.whole(kind)?, kind)?;
         let inner: Box<dyn Prove> =
             on_curve!(zkey.curve, E => Box::new(Proving::<E>::new(zkey.proving_key()?, false)));
-        check_once(&*inner, &digest(&zkey.bytes), progress)?;
+        check_once(&*inner, &blake3::hash(&zkey.bytes), progress)?;
         let circuit = Circuit::Zkey(Arc::new(zkey));
         return Ok(ProvingKey { circuit, inner });
     }
@@ -69,34 +71,34 @@ pub(super) fn read_proving_key(path: &Path, progress: &dyn Progress) -> Result<P
     Ok(ProvingKey { circuit, inner })
 }
 
-fn digest(bytes: &[u8]) -> blake3::Hash {
-    blake3::Hasher::new().update_rayon(bytes).finalize()
-}
-
-/// Compiles the statement while the points are read.
+/// Compiles the statement while the points are read, if it is small whatever the file says. A few
+/// bytes can name a LowMC instance or a MAC that takes hours, so those wait for a caller to ask.
 fn read_own<E: Engine>(
     bytes: &[u8],
     mut reader: Reader<&[u8]>,
     statement: &Statement,
     progress: &dyn Progress,
 ) -> Result<Proving<E>, Error> {
-    let (body, stated) = bytes.split_at(bytes.len().saturating_sub(DIGEST_BYTES));
-    let digest = digest(body);
-    let intact = digest == *stated;
-    let compile = || intact.then(|| Compiled::new(statement, Reduction::Arkworks));
+    let is_listed = |cipher: &Cipher| Cipher::listed().any(|listed| listed == *cipher);
+    let small = statement.mac_parameters().is_none() && statement.cipher().is_some_and(is_listed);
+    let compile = || small.then(|| Compiled::new(statement, Reduction::Arkworks));
     let read = || {
         let key = read_proving_points::<E>(&mut reader)?;
-        reader.array::<DIGEST_BYTES>()?;
-        reader.finish().map(|()| key)
+        let stated = reader.array::<DIGEST_BYTES>()?;
+        reader.finish()?;
+        let digest = blake3::hash(&bytes[..bytes.len() - DIGEST_BYTES]);
+        if digest != stated {
+            let reason = "it is damaged: it does not match its digest";
+            return Err(FileKind::ProvingKey.malformed(reason));
+        }
+        check_once(&key, &digest, progress)?;
+        key.prepared();
+        Ok(key)
     };
     let (compiled, key) = rayon::join(compile, read);
-    let (key, Some(compiled)) = (key?, compiled) else {
-        return Err(FileKind::ProvingKey.malformed("it is damaged: it does not match its digest"));
-    };
-    check_once(&key, &digest, progress)?;
-    // The file of an imported circuit's key has no gates, so that one is compiled when proving.
-    if let Ok(compiled) = compiled {
-        key.adopt(compiled)?;
+    let key = key?;
+    if let Some(compiled) = compiled {
+        key.adopt(compiled?)?;
     }
     Ok(key)
 }

@@ -133,7 +133,7 @@ impl VerifyingKey {
 
     /// Whether it can tell its own circuit from another. A `verification_key.json` cannot, so the
     /// verifier must name the statement and the cipher that it was made for.
-    pub fn knows_its_circuit(&self) -> bool {
+    pub(crate) fn knows_its_circuit(&self) -> bool {
         !matches!(self.circuit, Circuit::Unknown)
     }
 

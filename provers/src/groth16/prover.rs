@@ -12,7 +12,7 @@ use zeroize::Zeroizing;
 
 use super::curve::Engine;
 use super::keys::{Circuit, another_circuit};
-use super::msm::{Bases, Classes};
+use super::msm::{Bases, Terms, small_sum};
 use super::quotient::{Domain, Reduction};
 use super::verifier::{Verify, write_proof};
 use super::{Curve, key_files, points};
@@ -184,40 +184,48 @@ impl<E: Engine> Proving<E> {
         quotient: impl FnOnce() -> Result<Wiped<E::ScalarField>, Error> + Send,
         planned: usize,
     ) -> Result<Proof<E>, Error> {
-        let (h, classes) = rayon::join(quotient, || Classes::of(witness));
-        let (h, classes) = (h?, classes.as_ref());
-        self.consider_tables(planned, classes.is_none());
+        let wires = &Terms::sorted(witness);
+        self.consider_tables(planned, !wires.in_classes);
         let [s, t] = [(); 2].map(|()| Zeroizing::new(E::ScalarField::rand(&mut OsRng)));
         let over_t = Zeroizing::new(t.inverse().expect("a random scalar is not zero"));
         let in_g1 = || {
             let (a, l) = rayon::join(
-                || self.a.multiply_either(witness, classes) + self.vk.alpha_g1,
-                || self.l.multiply_either(witness, classes),
+                || self.a.multiply(wires) + self.vk.alpha_g1,
+                || self.l.multiply(wires),
             );
             (a * *over_t, l + a * *s)
         };
         let in_g2 = || {
-            let b = self.b.multiply_either(witness, classes) + self.vk.beta_g2;
-            (b + self.vk.delta_g2 * *s) * *t
+            let b = self.b.multiply(wires) + self.vk.beta_g2;
+            let scalars = Zeroizing::new([*t, *s * *t]);
+            small_sum(&[b.into_affine(), self.vk.delta_g2], &*scalars)
         };
-        let ((b, (a, c)), h) = rayon::join(
-            || rayon::join(in_g2, in_g1),
-            || self.h.multiply(&h[..self.h.points.len()]),
-        );
+        let in_h = || {
+            let quotient = quotient()?;
+            Ok::<_, Error>(
+                self.h
+                    .multiply(&Terms::of(&quotient[..self.h.points.len()])),
+            )
+        };
+        let (h, (b, (a, c))) = rayon::join(in_h, || rayon::join(in_g2, in_g1));
         Ok(Proof {
             a: a.into_affine(),
             b: b.into_affine(),
-            c: (c + h).into_affine(),
+            c: (c + h?).into_affine(),
         })
     }
 
     /// A proof that holds, with an A that is not zero, shows nothing of the witness whoever made
     /// the key. One that fails under a crafted key can show all of it.
     fn holds(&self, proof: &Proof<E>, signals: &[E::ScalarField]) -> bool {
-        let key = self.prepared.get_or_init(|| self.vk.clone().into());
         let inputs = super::verifier::combine(&self.vk, E::ScalarField::ONE, signals);
-        !proof.a.is_zero()
-            && Groth16::<E>::verify_proof_with_prepared_inputs(key, proof, &inputs) == Ok(true)
+        let verdict =
+            Groth16::<E>::verify_proof_with_prepared_inputs(self.prepared(), proof, &inputs);
+        !proof.a.is_zero() && verdict == Ok(true)
+    }
+
+    pub(super) fn prepared(&self) -> &PreparedVerifyingKey<E> {
+        self.prepared.get_or_init(|| self.vk.clone().into())
     }
 }
 
@@ -243,8 +251,8 @@ impl<E: Engine> Prove for Proving<E> {
             &self.h.points,
             &self.l.points,
         ];
-        points::check(&in_g1.concat())?;
-        points::check(&self.b.points)
+        points::check_many(&in_g1.concat())?;
+        points::check_many(&self.b.points)
     }
 
     fn count_proofs(&self, proofs: usize) {

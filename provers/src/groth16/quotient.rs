@@ -7,7 +7,7 @@ use zeroize::Zeroizing;
 use super::simd::{self, Words};
 
 /// Up to this many elements, a transform stays on one thread.
-const SERIAL: usize = 1 << 10;
+const SERIAL: usize = 1 << 11;
 /// The nodes that stand for x^n - 1, whose roots are the domain, and for x^n + 1.
 const DOMAIN: usize = 0;
 const COSET: usize = 1;
@@ -104,51 +104,89 @@ impl<F: PrimeField + Words> Domain<F> {
 
     /// From coefficients to the values at a node's roots, in bit-reversed order.
     fn evaluate(&self, values: &mut [F], node: usize) {
-        if values.len() > SERIAL {
-            butterflies(values, &self.twiddles[node..=node], false);
-            return descend(values, node, |half, child| self.evaluate(half, child));
-        }
-        for depth in 0..values.len().ilog2() {
-            butterflies(values, &self.twiddles[node << depth..][..1 << depth], false);
-        }
+        passes(values.len(), node, &self.twiddles, false).for_each(|pass| pass.run(values));
     }
 
     /// The inverse of `evaluate`, times the number of values.
     fn interpolate(&self, values: &mut [F], node: usize) {
-        let twiddles = &self.inverse_twiddles;
-        if values.len() > SERIAL {
-            descend(values, node, |half, child| self.interpolate(half, child));
-            return butterflies(values, &twiddles[node..=node], true);
-        }
-        for depth in (0..values.len().ilog2()).rev() {
-            butterflies(values, &twiddles[node << depth..][..1 << depth], true);
-        }
+        let passes = passes(values.len(), node, &self.inverse_twiddles, true);
+        passes.rev().for_each(|pass| pass.run(values));
     }
 }
 
-fn descend<F: Send>(values: &mut [F], node: usize, transform: impl Fn(&mut [F], usize) + Sync) {
-    let (low, high) = values.split_at_mut(values.len() / 2);
-    rayon::join(
-        || transform(low, 2 * node),
-        || transform(high, 2 * node + 1),
-    );
+/// Some levels of the tree, below a row of nodes that each have a block of the values.
+///
+/// At a node with the twiddle t, the halves of its values become (low + t high, low - t high), or
+/// (low + high, t (low - high)) for the `inverse`.
+#[derive(Clone, Copy)]
+pub(super) struct Pass<'a, F> {
+    twiddles: &'a [F],
+    first_node: usize,
+    pub(super) block: usize,
+    pub(super) levels: u32,
+    pub(super) inverse: bool,
 }
 
-/// One level of the tree, as [`simd::butterflies`] describes it.
-fn butterflies<F: Words>(values: &mut [F], twiddles: &[F], inverse: bool) {
-    if simd::butterflies(values, twiddles, inverse) {
-        return;
+/// The fewest passes, from the top down, that cover the tree under `node`.
+fn passes<F>(
+    size: usize,
+    node: usize,
+    twiddles: &[F],
+    inverse: bool,
+) -> impl DoubleEndedIterator<Item = Pass<'_, F>> {
+    let count = size.ilog2().div_ceil(simd::MAX_LEVELS);
+    let depth = move |pass: u32| size.ilog2() * pass / count;
+    (0..count).map(move |pass| Pass {
+        twiddles,
+        first_node: node << depth(pass),
+        block: size >> depth(pass),
+        levels: depth(pass + 1) - depth(pass),
+        inverse,
+    })
+}
+
+impl<F: Words> Pass<'_, F> {
+    /// The twiddle of one share of a block, at some depth below the block's own node.
+    pub(super) fn twiddle(&self, block: usize, depth: u32, share: usize) -> &F {
+        &self.twiddles[((self.first_node + block) << depth) + share]
     }
-    let half = values.len() / twiddles.len() / 2;
-    for (share, twiddle) in values.chunks_mut(2 * half).zip(twiddles) {
-        let (lows, highs) = share.split_at_mut(half);
-        for (low, high) in lows.iter_mut().zip(highs) {
-            (*low, *high) = if inverse {
-                (*low + *high, (*low - *high) * twiddle)
-            } else {
-                let twisted = *high * twiddle;
-                (*low + twisted, *low - twisted)
+
+    pub(super) fn depths(&self) -> impl Iterator<Item = u32> {
+        (0..self.levels).map(|level| match self.inverse {
+            true => self.levels - 1 - level,
+            false => level,
+        })
+    }
+
+    fn run(&self, values: &mut [F]) {
+        let task = self.block.max(SERIAL);
+        let tasks = values.par_chunks_mut(task).enumerate();
+        tasks.for_each(|(index, values)| {
+            let first_node = self.first_node + index * task / self.block;
+            let own = Self {
+                first_node,
+                ..*self
             };
+            if !simd::butterflies(values, &own) {
+                own.run_portably(values);
+            }
+        });
+    }
+
+    fn run_portably(&self, values: &mut [F]) {
+        for depth in self.depths() {
+            for (index, share) in values.chunks_mut(self.block >> depth).enumerate() {
+                let twiddle = self.twiddle(0, depth, index);
+                let (lows, highs) = share.split_at_mut(share.len() / 2);
+                for (low, high) in lows.iter_mut().zip(highs) {
+                    (*low, *high) = if self.inverse {
+                        (*low + *high, (*low - *high) * twiddle)
+                    } else {
+                        let twisted = *high * twiddle;
+                        (*low + twisted, *low - twisted)
+                    };
+                }
+            }
         }
     }
 }
@@ -182,5 +220,39 @@ mod tests {
             agrees_with_long_division::<ark_bn254::Fr>(constraints);
             agrees_with_long_division::<ark_bls12_381::Fr>(constraints);
         }
+    }
+
+    /// Equal values make sums grow fastest: the largest element, and one with the largest limbs.
+    fn passes_agree<F: PrimeField + Words>() {
+        let random = &mut rand::rngs::StdRng::seed_from_u64(19);
+        let (mut largest, mut ragged) = (F::ZERO, F::ZERO);
+        largest.words_mut(0).copy_from_slice(F::characteristic());
+        largest.words_mut(0)[0] -= 1;
+        let halves = [
+            0x0000_8000_0080_0000,
+            0x0080_0000_8000_0080,
+            0x8000_0080_0000_8000,
+            1 << 23,
+        ];
+        ragged.words_mut(0).copy_from_slice(&halves);
+        let size = 1 << (2 * simd::MAX_LEVELS);
+        let noise: Vec<F> = (0..size).map(|_| F::rand(random)).collect();
+        for start in [vec![largest; size], vec![ragged; size], noise] {
+            for pass in [false, true]
+                .iter()
+                .flat_map(|&way| passes(size, 0, &start, way))
+            {
+                let (mut quickest, mut portable) = (start.clone(), start.clone());
+                pass.run(&mut quickest);
+                pass.run_portably(&mut portable);
+                assert!(quickest == portable);
+            }
+        }
+    }
+
+    #[test]
+    fn butterflies_agree_with_arkworks_at_the_edges_of_the_field() {
+        passes_agree::<ark_bn254::Fr>();
+        passes_agree::<ark_bls12_381::Fr>();
     }
 }

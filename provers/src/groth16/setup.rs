@@ -30,7 +30,7 @@ pub fn setup(
 fn generate<E: Engine>(statement: &Statement) -> Result<Box<dyn Prove>, Error> {
     let compiled = Compiled::<E>::new(statement, Reduction::Arkworks)?;
     let key = Groth16::<E>::generate_random_parameters_with_reduction(
-        Synthesizer::new(&compiled.r1cs, None),
+        Synthesizer(&compiled.r1cs),
         &mut OsRng,
     )
     .map_err(|error| Error::Usage(format!("the setup failed: {error}")))?;
@@ -39,26 +39,15 @@ fn generate<E: Engine>(statement: &Statement) -> Result<Box<dyn Prove>, Error> {
     Ok(Box::new(key))
 }
 
-/// A compiled system as an arkworks circuit, with its wires in the same order.
-pub struct Synthesizer<'a, F: PrimeField> {
-    r1cs: &'a R1cs<F>,
-    witness: Option<&'a [F]>,
-}
-
-impl<'a, F: PrimeField> Synthesizer<'a, F> {
-    /// A setup needs no witness.
-    pub fn new(r1cs: &'a R1cs<F>, witness: Option<&'a [F]>) -> Self {
-        Self { r1cs, witness }
-    }
-}
+/// A compiled system as an arkworks circuit, with its wires in the same order and no values.
+struct Synthesizer<'a, F: PrimeField>(&'a R1cs<F>);
 
 impl<F: PrimeField> ConstraintSynthesizer<F> for Synthesizer<'_, F> {
     fn generate_constraints(self, cs: ConstraintSystemRef<F>) -> Result<(), SynthesisError> {
-        let mut variables = vec![Variable::One];
-        for wire in 1..self.r1cs.wires() {
-            let value = self.witness.and_then(|witness| witness.get(wire).copied());
-            let value = || value.ok_or(SynthesisError::AssignmentMissing);
-            variables.push(match wire <= self.r1cs.public_signals() {
+        let (Self(r1cs), mut variables) = (self, vec![Variable::One]);
+        let value = || Err(SynthesisError::AssignmentMissing);
+        for wire in 1..r1cs.wires() {
+            variables.push(match wire <= r1cs.public_signals() {
                 true => cs.new_input_variable(value)?,
                 false => cs.new_witness_variable(value)?,
             });
@@ -66,7 +55,7 @@ impl<F: PrimeField> ConstraintSynthesizer<F> for Synthesizer<'_, F> {
         let combination = |row: &Row<F>| {
             LinearCombination(row.iter().map(|&(c, wire)| (c, variables[wire])).collect())
         };
-        let [a, b, c] = self.r1cs.matrices();
+        let [a, b, c] = r1cs.matrices();
         a.iter().zip(b).zip(c).try_for_each(|((a, b), c)| {
             cs.enforce_r1cs_constraint(|| combination(a), || combination(b), || combination(c))
         })

@@ -5,7 +5,7 @@ use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};
 use rayon::prelude::*;
 
 use super::curve::Engine;
-use super::msm::Bases;
+use super::msm::small_sum;
 use super::{Curve, evm, key_files, snarkjs};
 use crate::Error;
 use crate::encoding::Writer;
@@ -89,7 +89,7 @@ pub(super) fn combine<E: Engine>(
     constant: E::ScalarField,
     signals: &[E::ScalarField],
 ) -> E::G1 {
-    Bases::from(key.gamma_abc_g1.clone()).multiply(&[&[constant], signals].concat())
+    small_sum(&key.gamma_abc_g1, &[&[constant], signals].concat())
 }
 
 /// Reads three compressed points, each on its curve, in its subgroup and not zero.
@@ -139,7 +139,7 @@ pub(super) fn verify_batch<E: Engine>(
     let shared = [
         (-(key.alpha_g1 * combined[0]), key.beta_g2),
         (-combine(key, combined[0], &combined[1..]), key.gamma_g2),
-        (-Bases::from(c).multiply(&weights), key.delta_g2),
+        (-small_sum(&c, &weights), key.delta_g2),
     ];
     let (left, right): (Vec<E::G1>, Vec<E::G2Prepared>) = weighted
         .chain(shared)

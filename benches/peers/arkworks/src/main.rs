@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::Instant;
 
 use ark_ec::pairing::Pairing;
-use ark_ff::{PrimeField, UniformRand};
+use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
+use ark_ff::{Field, PrimeField, UniformRand, Zero};
 use ark_groth16::{Groth16, ProvingKey, VerifyingKey, prepare_verifying_key};
-use ark_serialize::CanonicalDeserialize;
+use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};
 
 /// The rest of a file that the benchmark has just written.
 struct Bytes<'a>(&'a [u8]);
@@ -29,12 +30,28 @@ impl<'a> Bytes<'a> {
         T::deserialize_uncompressed_unchecked(&mut self.0).unwrap()
     }
 
-    fn points<T: CanonicalDeserialize>(&mut self) -> Vec<T> {
-        (0..self.big_endian()).map(|_| self.item()).collect()
+    /// Their coordinates are in Montgomery form, and infinity is all zeros.
+    fn points<C: SWCurveConfig>(&mut self) -> Vec<Affine<C>> {
+        let size = <C::BaseField as Field>::BasePrimeField::ONE.uncompressed_size();
+        let factor = C::BaseField::from(256u64)
+            .pow([size as u64])
+            .inverse()
+            .unwrap();
+        let count = self.big_endian();
+        let point = |_| match [(); 2].map(|()| self.item::<C::BaseField>() * factor) {
+            [_, y] if y.is_zero() => Affine::identity(),
+            [x, y] => Affine::new_unchecked(x, y),
+        };
+        (0..count).map(point).collect()
     }
 }
 
-fn proving_key<E: Pairing>(mut file: Bytes) -> ProvingKey<E> {
+fn proving_key<E, C1, C2>(mut file: Bytes) -> ProvingKey<E>
+where
+    E: Pairing<G1Affine = Affine<C1>, G2Affine = Affine<C2>>,
+    C1: SWCurveConfig,
+    C2: SWCurveConfig,
+{
     file.take(19);
     for _name in ["statement", "cipher"] {
         let length = file.big_endian();
@@ -75,9 +92,14 @@ fn matrices<F: PrimeField>(mut file: Bytes) -> [Vec<Vec<(F, usize)>>; 3] {
     matrices
 }
 
-fn serve<E: Pairing>(folder: &Path) {
+fn serve<E, C1, C2>(folder: &Path)
+where
+    E: Pairing<G1Affine = Affine<C1>, G2Affine = Affine<C2>>,
+    C1: SWCurveConfig,
+    C2: SWCurveConfig,
+{
     let read = |name| std::fs::read(folder.join(name)).unwrap();
-    let key = proving_key::<E>(Bytes(&read("pk")));
+    let key = proving_key::<E, C1, C2>(Bytes(&read("pk")));
     let matrices = matrices(Bytes(&read("circuit.r1cs")));
     let values = read("witness.wtns");
     let witness: Vec<_> = values[76..].chunks(32).map(|v| Bytes(v).item()).collect();
@@ -103,8 +125,8 @@ fn serve<E: Pairing>(folder: &Path) {
 
 fn main() {
     match &std::env::args().collect::<Vec<_>>()[1..] {
-        [curve, folder] if curve == "bn254" => serve::<ark_bn254::Bn254>(folder.as_ref()),
-        [_, folder] => serve::<ark_bls12_381::Bls12_381>(folder.as_ref()),
+        [curve, folder] if curve == "bn254" => serve::<ark_bn254::Bn254, _, _>(folder.as_ref()),
+        [_, folder] => serve::<ark_bls12_381::Bls12_381, _, _>(folder.as_ref()),
         _ => panic!("usage: peer-arkworks CURVE FOLDER"),
     }
 }

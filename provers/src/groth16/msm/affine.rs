@@ -5,62 +5,65 @@ use ark_ec::AffineRepr;
 use ark_ec::short_weierstrass::Affine;
 use ark_ff::{AdditiveGroup, Field, Zero};
 
-use crate::groth16::simd::{self, Group, Words};
+use super::Pick;
+use crate::groth16::simd::{self, Group};
 
-/// Adds to each of the `lefts` the point that is `gap` places after it. A `gap` of 0 doubles.
-pub(super) fn add_pairs<C: Group>(
-    points: &mut [Affine<C>],
-    lefts: impl Iterator<Item = usize>,
-    gap: usize,
-) {
-    let (mut chords, mut tangents) = (Vec::with_capacity(points.len() / 2), Vec::new());
-    lefts.for_each(|left| {
-        let (p, q) = (&points[left], &points[left + gap]);
-        // One word of each x settles nearly every case: zero's x is 0.
-        let [left_word, right_word] = [p, q].map(|point| point.x.words(0)[0]);
-        if left_word != right_word && left_word != 0 && right_word != 0 {
-            chords.push(left as u32);
-        } else if q.is_zero() {
-        } else if p.is_zero() {
-            points[left] = *q;
-        } else if p.x != q.x {
-            chords.push(left as u32);
-        } else if p.y == q.y && !p.y.is_zero() {
-            tangents.push(left as u32);
-        } else {
-            points[left] = Affine::identity();
-        }
-    });
-    for (lefts, gap) in [(chords, gap), (tangents, 0)] {
-        if !lefts.is_empty() && !simd::add_pairs(points, &lefts, gap) {
-            add_portably(points, &lefts, gap);
-        }
-    }
+/// The sum of each list. None is empty, and the longest come first.
+pub(super) fn sums<C: Group>(points: &[Affine<C>], lists: &[&[Pick]]) -> Vec<Affine<C>> {
+    let (long, single) = lists.split_at(lists.partition_point(|list| list.len() > 1));
+    let mut sums = simd::sums(points, long).unwrap_or_else(|| sum_portably(points, long));
+    sums.extend(single.iter().map(|list| list[0].among(points)));
+    sums
 }
 
-/// Does what [`simd::add_pairs`] does, on any processor.
-pub(super) fn add_portably<C: Group>(points: &mut [Affine<C>], lefts: &[u32], gap: usize) {
-    let mut product = C::BaseField::ONE;
-    let begin = |&left: &u32| {
-        let (p, q) = (&points[left as usize], &points[left as usize + gap]);
-        let (rise, run) = match gap {
-            0 => {
-                let square = p.x.square();
-                (square.double() + square, p.y.double())
-            }
-            _ => (q.y - p.y, q.x - p.x),
+pub(super) fn sum_portably<C: Group>(points: &[Affine<C>], lists: &[&[Pick]]) -> Vec<Affine<C>> {
+    let mut sums = vec![Affine::identity(); lists.len()];
+    for step in 0..lists.first().map_or(0, |list| list.len()) {
+        let picks = lists.iter().map_while(|list| list.get(step));
+        add_each(&mut sums, picks.map(|pick| pick.among(points)));
+    }
+    sums
+}
+
+/// Each point, doubled once or more.
+pub(super) fn doubled<C: Group>(points: &[Affine<C>], times: usize) -> Vec<Affine<C>> {
+    simd::doubled(points, times).unwrap_or_else(|| double_portably(points, times))
+}
+
+pub(super) fn double_portably<C: Group>(points: &[Affine<C>], times: usize) -> Vec<Affine<C>> {
+    let mut doubled = points.to_vec();
+    for _ in 0..times {
+        let copies = doubled.clone();
+        add_each(&mut doubled, copies.into_iter());
+    }
+    doubled
+}
+
+fn add_each<C: Group>(sums: &mut [Affine<C>], others: impl Iterator<Item = Affine<C>>) {
+    let (mut product, mut pending) = (C::BaseField::ONE, Vec::with_capacity(sums.len()));
+    for (p, q) in sums.iter_mut().zip(others) {
+        let (rise, run) = if q.is_zero() {
+            continue;
+        } else if p.is_zero() {
+            *p = q;
+            continue;
+        } else if p.x != q.x {
+            (q.y - p.y, q.x - p.x)
+        } else if p.y == q.y && !p.y.is_zero() {
+            let square = p.x.square();
+            (square.double() + square, p.y.double())
+        } else {
+            *p = Affine::identity();
+            continue;
         };
-        let scaled_rise = rise * product;
+        pending.push((p, q.x, rise * product, run));
         product *= &run;
-        (left as usize, scaled_rise, run)
-    };
-    let pending: Vec<_> = lefts.iter().map(begin).collect();
+    }
     let mut inverse = product.inverse().expect("no denominator is zero");
-    for (left, scaled_rise, run) in pending.into_iter().rev() {
+    for (p, other_x, scaled_rise, run) in pending.into_iter().rev() {
         let slope = scaled_rise * inverse;
         inverse *= &run;
-        let (p, q) = (&points[left], &points[left + gap]);
-        let x = slope.square() - p.x - q.x;
-        points[left] = Affine::new_unchecked(x, slope * (p.x - x) - p.y);
+        let x = slope.square() - p.x - other_x;
+        *p = Affine::new_unchecked(x, slope * (p.x - x) - p.y);
     }
 }

@@ -1,24 +1,49 @@
 //! Many sums of points at once.
 
-use ark_ec::short_weierstrass::Affine;
-use ark_ff::AdditiveGroup;
-use rayon::prelude::*;
-use zeroize::Zeroizing;
+use std::cmp::Reverse;
 
-use super::affine::add_pairs;
+use ark_ec::AffineRepr;
+use ark_ec::short_weierstrass::Affine;
+use rayon::prelude::*;
+use zeroize::{DefaultIsZeroes, Zeroizing};
+
+use super::affine;
 use crate::groth16::simd::Group;
 
-/// The points of one task: enough to share inverses well, and few enough to stay in the cache.
-const TASK_POINTS: usize = 8192;
+/// The sums of one task: enough to share inverses well, and few enough to stay in the cache.
+const TASK_SUMS: usize = 1024;
+/// Each point of a task's longest sum costs an inverse, so longer groups are cut into pieces.
+const PIECE_POINTS: [usize; 2] = [4, 64];
 
-/// A point's index, doubled, plus 1 if the point is to be subtracted.
-pub(super) type Pick = u32;
+/// Which point to add or subtract.
+#[derive(Clone, Copy, Default)]
+pub(in crate::groth16) struct Pick(u32);
 
-pub(super) fn pick(index: usize, negative: bool) -> Pick {
-    (index as u32) << 1 | u32::from(negative)
+impl DefaultIsZeroes for Pick {}
+
+impl Pick {
+    pub(in crate::groth16) fn new(index: usize, negative: bool) -> Self {
+        Self((index as u32) << 1 | u32::from(negative))
+    }
+
+    pub(in crate::groth16) fn index(self) -> usize {
+        self.0 as usize >> 1
+    }
+
+    pub(in crate::groth16) fn is_negative(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    pub(super) fn among<C: Group>(self, points: &[Affine<C>]) -> Affine<C> {
+        match self.is_negative() {
+            true => -points[self.index()],
+            false => points[self.index()],
+        }
+    }
 }
 
-/// Lists of points to add up. They follow from a secret, and are wiped.
+/// Lists of points to add up, which is quickest if none is zero. They follow from a secret, and
+/// are wiped.
 pub(super) struct Groups {
     /// Where each group starts in `picks`, and where the last one ends.
     starts: Zeroizing<Box<[u32]>>,
@@ -33,7 +58,8 @@ impl Groups {
         for group in 0..count {
             starts[group + 1] += starts[group];
         }
-        let mut picks = Zeroizing::new(vec![0; starts[count] as usize].into_boxed_slice());
+        let picks = vec![Pick::default(); starts[count] as usize];
+        let mut picks = Zeroizing::new(picks.into_boxed_slice());
         members.for_each(|(group, pick)| {
             starts[group] -= 1;
             picks[starts[group] as usize] = pick;
@@ -43,47 +69,42 @@ impl Groups {
 
     /// The sum of each group.
     pub(super) fn sums<C: Group>(&self, points: &[Affine<C>]) -> Vec<Affine<C>> {
-        let mut sums = vec![Affine::identity(); self.starts.len() - 1];
-        let (mut tasks, mut starts, mut rest) = (Vec::new(), &self.starts[..], &mut sums[..]);
-        while !rest.is_empty() {
-            let fits = |start: &u32| (start - starts[0]) as usize <= TASK_POINTS;
-            let groups = starts[1..].partition_point(fits).max(1);
-            let (own, later) = rest.split_at_mut(groups);
-            tasks.push((&starts[..=groups], own));
-            (starts, rest) = (&starts[groups..], later);
+        let [least, most] = PIECE_POINTS;
+        let longest = (self.picks.len() / (2 * TASK_SUMS)).clamp(least, most);
+        let mut pieces = Vec::new();
+        for (group, ends) in self.starts.windows(2).enumerate() {
+            let picks = &self.picks[ends[0] as usize..ends[1] as usize];
+            pieces.extend(picks.chunks(longest).map(|piece| (group, piece)));
         }
-        let tasks = tasks.into_par_iter().with_max_len(1);
-        tasks.for_each(|(starts, sums)| self.add_up(points, starts, sums));
+        pieces.sort_unstable_by_key(|(_, piece)| Reverse(piece.len()));
+        let (groups, lists): (Vec<_>, Vec<_>) = pieces.into_iter().unzip();
+        let tasks = lists.par_chunks(TASK_SUMS).with_max_len(1);
+        let parts: Vec<_> = tasks.map(|lists| affine::sums(points, lists)).collect();
+
+        let mut sums = vec![Affine::identity(); self.starts.len() - 1];
+        let (mut cut, mut partial) = (Vec::new(), Vec::new());
+        for (&group, &sum) in groups.iter().zip(parts.iter().flatten()) {
+            if (self.starts[group + 1] - self.starts[group]) as usize <= longest {
+                sums[group] = sum;
+            } else if !sum.is_zero() {
+                cut.push((group, Pick::new(partial.len(), false)));
+                partial.push(sum);
+            }
+        }
+        if !cut.is_empty() {
+            cut.sort_unstable_by_key(|(group, _)| *group);
+            let runs: Vec<_> = cut.chunk_by(|left, right| left.0 == right.0).collect();
+            for (run, sum) in runs.iter().zip(Self::of_runs(&runs).sums(&partial)) {
+                sums[run[0].0] = sum;
+            }
+        }
         sums
     }
 
-    /// Adds each group as a binary tree, so that one level of all the trees is one batch.
-    fn add_up<C: Group>(&self, points: &[Affine<C>], starts: &[u32], sums: &mut [Affine<C>]) {
-        let fetch = |pick: &Pick| points[*pick as usize >> 1];
-        let picks = &self.picks[starts[0] as usize..starts[sums.len()] as usize];
-        let mut work = Zeroizing::new(picks.iter().map(fetch).collect::<Box<[_]>>());
-        for (point, pick) in work.iter_mut().zip(picks) {
-            if pick & 1 == 1 {
-                point.y.neg_in_place();
-            }
-        }
-        let ranges = starts
-            .windows(2)
-            .map(|ends| (ends[0] - starts[0]) as usize..(ends[1] - starts[0]) as usize);
-        let mut unfinished: Vec<_> = ranges.clone().filter(|range| range.len() > 1).collect();
-        let mut gap = 1;
-        while !unfinished.is_empty() {
-            let lefts = unfinished
-                .iter()
-                .flat_map(|range| (range.start..range.end - gap).step_by(2 * gap));
-            add_pairs(&mut work, lefts, gap);
-            gap *= 2;
-            unfinished.retain(|range| range.len() > gap);
-        }
-        for (sum, range) in sums.iter_mut().zip(ranges) {
-            if !range.is_empty() {
-                *sum = work[range.start];
-            }
-        }
+    /// One group for each run.
+    pub(super) fn of_runs<T>(runs: &[&[(T, Pick)]]) -> Self {
+        let numbered = runs.iter().enumerate();
+        let members = numbered.flat_map(|(group, run)| run.iter().map(move |pair| (group, pair.1)));
+        Self::new(runs.len(), members)
     }
 }

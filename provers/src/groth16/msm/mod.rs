@@ -17,12 +17,13 @@ use rayon::prelude::*;
 use zeroize::Zeroizing;
 
 use super::simd::Group;
-use groups::{Groups, pick};
-pub(super) use scalars::Classes;
-use scalars::{Term, digit_count, digits, terms};
+use groups::Groups;
+pub(super) use groups::Pick;
+pub(super) use scalars::Terms;
+use scalars::{Term, digit_count, digits};
 
 const MAX_WIDTH: usize = 16;
-const DOUBLED_AT_ONCE: usize = 2048;
+const DOUBLED_AT_ONCE: usize = 1024;
 /// Bounds the memory of the sorted digits.
 const MAX_TERMS_AT_ONCE: usize = 1 << 19;
 
@@ -51,25 +52,20 @@ impl<C: Group> From<Vec<Affine<C>>> for Bases<C> {
 
 impl<C: Group> Bases<C> {
     /// The sum of each base times its scalar.
-    pub(super) fn multiply(&self, scalars: &[C::ScalarField]) -> Projective<C> {
-        self.multiply_terms(terms(scalars))
-    }
-
-    /// The same, by the scalars' classes if they have them.
-    pub(super) fn multiply_either(
-        &self,
-        scalars: &[C::ScalarField],
-        classes: Option<&Classes<C::ScalarField>>,
-    ) -> Projective<C> {
-        let Some(classes) = classes else {
-            return self.multiply(scalars);
-        };
-        Self::from(classes.members.sums(&self.points)).multiply_terms(classes.terms.clone())
-    }
-
-    fn multiply_terms(&self, mut terms: Zeroizing<Vec<Term<C::ScalarField>>>) -> Projective<C> {
-        terms.retain(|(_, pick)| !self.points[*pick as usize >> 1].is_zero());
-        let parts = terms.chunks(MAX_TERMS_AT_ONCE);
+    pub(super) fn multiply(&self, terms: &Terms<C::ScalarField>) -> Projective<C> {
+        let mut own = terms.all.clone();
+        own.retain(|(_, pick)| !self.points[pick.index()].is_zero());
+        if terms.in_classes {
+            let classes: Vec<_> = own.chunk_by(|left, right| left.0 == right.0).collect();
+            let numbered = classes.iter().enumerate();
+            let merged = numbered.map(|(index, class)| (class[0].0, Pick::new(index, false)));
+            let terms = Terms {
+                all: Zeroizing::new(merged.collect()),
+                in_classes: false,
+            };
+            return Self::from(Groups::of_runs(&classes).sums(&self.points)).multiply(&terms);
+        }
+        let parts = own.chunks(MAX_TERMS_AT_ONCE);
         match self.table.get() {
             Some(table) => parts.map(|terms| table.multiply(terms)).sum(),
             None => parts.map(|terms| multiply(&self.points, terms)).sum(),
@@ -91,13 +87,15 @@ impl<C: Group> Bases<C> {
             .par_chunks_mut(DOUBLED_AT_ONCE * places)
             .zip(self.points.par_chunks(DOUBLED_AT_ONCE));
         tasks.for_each(|(multiples, points)| {
-            let mut doubled = points.to_vec();
+            let used = (0..points.len()).filter(|&index| !points[index].is_zero());
+            let (used, mut doubled): (Vec<_>, Vec<_>) = used.map(|i| (i, points[i])).unzip();
             for place in 0..places {
-                for _ in 0..if place == 0 { 0 } else { width } {
-                    affine::add_pairs(&mut doubled, 0..points.len(), 0);
+                if place > 0 {
+                    doubled = affine::doubled(&doubled, width);
                 }
-                let column = multiples[place..].iter_mut().step_by(places);
-                column.zip(&doubled).for_each(|(to, from)| *to = *from);
+                for (index, multiple) in used.iter().zip(&doubled) {
+                    multiples[index * places + place] = *multiple;
+                }
             }
         });
         self.table.get_or_init(|| Table {
@@ -110,17 +108,34 @@ impl<C: Group> Bases<C> {
 
 impl<C: Group> Table<C> {
     fn multiply(&self, terms: &[Term<C::ScalarField>]) -> Projective<C> {
-        let members = terms.iter().flat_map(|(magnitude, base)| {
-            let (first, negative) = ((*base as usize >> 1) * self.places, base & 1 == 1);
-            let digits = digits(magnitude, self.width).filter(|(_, digit)| *digit != 0);
-            digits.map(move |(place, digit)| {
-                let bucket = digit.unsigned_abs() as usize - 1;
-                (bucket, pick(first + place, negative != (digit < 0)))
-            })
-        });
-        let buckets = Groups::new(1 << (self.width - 1), members).sums(&self.multiples);
+        let locate = |base, place| (0, base * self.places + place);
+        let groups = buckets::<C>(terms, self.width, [self.places, 1], locate);
+        let buckets = groups.sums(&self.multiples);
         weigh(&buckets, self.width)
     }
+}
+
+/// The sum of some points, each times its scalar, where the points will not be used again.
+pub(super) fn small_sum<C: Group>(
+    points: &[Affine<C>],
+    scalars: &[C::ScalarField],
+) -> Projective<C> {
+    Bases::from(points.to_vec()).multiply(&Terms::of(scalars))
+}
+
+/// For each bit of a byte, the sum of the points whose byte has it.
+pub(super) fn sums_by_bit<C: Group>(points: &[Affine<C>], bytes: &[u8]) -> Vec<Affine<C>> {
+    let members = bytes
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| !points[*index].is_zero());
+    let members = members.map(|(index, &byte)| (usize::from(byte), Pick::new(index, false)));
+    let by_byte = Groups::new(256, members).sums(points);
+    let members = (0..256).flat_map(|byte| {
+        let set = (0..8).filter(move |bit| byte >> bit & 1 == 1);
+        set.map(move |bit| (bit, Pick::new(byte, false)))
+    });
+    Groups::new(8, members).sums(&by_byte)
 }
 
 /// The digit's width that takes the fewest additions.
@@ -136,15 +151,29 @@ fn multiply<C: Group>(points: &[Affine<C>], terms: &[Term<C::ScalarField>]) -> P
     let longest = lengths.clone().max().unwrap_or(0);
     let bits: usize = lengths.map(|length| length as usize).sum();
     let width = cheapest(|width| bits / width + (digit_count(longest, width) << (width - 1)));
-    let members = terms.iter().flat_map(|(magnitude, base)| {
-        let digits = digits(magnitude, width).filter(|(_, digit)| *digit != 0);
+    let places = digit_count(longest, width);
+    let groups = buckets::<C>(terms, width, [places; 2], |base, place| (place, base));
+    weigh(&groups.sums(points), width)
+}
+
+/// Sorts each place of each term into one of `sets` sets of buckets, by its digit. `locate` takes a
+/// base's index and a place, and gives the set and the point's index.
+fn buckets<C: Group>(
+    terms: &[Term<C::ScalarField>],
+    width: usize,
+    [places, sets]: [usize; 2],
+    locate: impl Fn(usize, usize) -> (usize, usize) + Copy,
+) -> Groups {
+    let digits = digits(terms, width, places);
+    let members = (terms.iter().zip(digits.chunks(places))).flat_map(|((_, base), digits)| {
+        let digits = digits.iter().enumerate().filter(|(_, digit)| **digit != 0);
         digits.map(move |(place, digit)| {
-            let bucket = (place << (width - 1)) + digit.unsigned_abs() as usize - 1;
-            (bucket, base ^ u32::from(digit < 0))
+            let (set, index) = locate(base.index(), place);
+            let bucket = (set << (width - 1)) + digit.unsigned_abs() as usize - 1;
+            (bucket, Pick::new(index, *digit < 0))
         })
     });
-    let count = digit_count(longest, width) << (width - 1);
-    weigh(&Groups::new(count, members).sums(points), width)
+    Groups::new(sets << (width - 1), members)
 }
 
 /// Adds up buckets, each times its digit and the weight of its place.
@@ -162,7 +191,7 @@ fn weigh<C: Group>(buckets: &[Affine<C>], width: usize) -> Projective<C> {
         [(0, low_bits(digit, half)), (1, digit >> half)]
             .into_iter()
             .filter(|(_, value)| *value != 0)
-            .map(move |(high, value)| ((2 * place + high) << half | value, pick(index, false)))
+            .map(move |(high, value)| ((2 * place + high) << half | value, Pick::new(index, false)))
     });
     let halves = Groups::new((2 * places) << half, members).sums(buckets);
 
@@ -170,7 +199,7 @@ fn weigh<C: Group>(buckets: &[Affine<C>], width: usize) -> Projective<C> {
     let members = members.flat_map(|(index, _)| {
         let lowest = (index >> (half + 1)) * width + (index >> half & 1) * half;
         let set = (0..half).filter(move |bit| index >> bit & 1 == 1);
-        set.map(move |bit| (lowest + bit, pick(index, false)))
+        set.map(move |bit| (lowest + bit, Pick::new(index, false)))
     });
     let bits = Groups::new(places * width, members).sums(&halves);
     bits.iter()

@@ -4,24 +4,47 @@ use ark_ff::{BigInteger, PrimeField};
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
-use super::groups::{Groups, Pick, pick};
+use super::Pick;
 
 /// A magnitude of at most half the modulus, and the point that it multiplies, with the sign.
 pub(super) type Term<F> = (<F as PrimeField>::BigInt, Pick);
 
-/// The terms of the scalars that are not zero.
-pub(super) fn terms<F: PrimeField>(scalars: &[F]) -> Zeroizing<Vec<Term<F>>> {
-    let mut terms = Zeroizing::new(Vec::with_capacity(scalars.len()));
-    for (index, scalar) in scalars.iter().enumerate() {
-        if scalar.is_one() {
-            terms.push((1u64.into(), pick(index, false)));
-        } else if !scalar.is_zero() {
-            let (integer, mut opposite) = (scalar.into_bigint(), F::MODULUS);
-            opposite.sub_with_borrow(&integer);
-            terms.push((integer.min(opposite), pick(index, opposite < integer)));
+/// The terms of scalars that are not zero.
+pub(in crate::groth16) struct Terms<F: PrimeField> {
+    pub(super) all: Zeroizing<Vec<Term<F>>>,
+    /// Whether they are sorted, and few of them differ. That is so of a bit cipher's wires, and
+    /// adding the points of equal magnitudes first then leaves few to multiply.
+    pub(in crate::groth16) in_classes: bool,
+}
+
+impl<F: PrimeField> Terms<F> {
+    pub(in crate::groth16) fn of(scalars: &[F]) -> Self {
+        let mut all = Zeroizing::new(Vec::with_capacity(scalars.len()));
+        for (index, scalar) in scalars.iter().enumerate() {
+            if scalar.is_one() {
+                all.push((1u64.into(), Pick::new(index, false)));
+            } else if !scalar.is_zero() {
+                let (integer, mut opposite) = (scalar.into_bigint(), F::MODULUS);
+                opposite.sub_with_borrow(&integer);
+                all.push((integer.min(opposite), Pick::new(index, opposite < integer)));
+            }
+        }
+        Self {
+            all,
+            in_classes: false,
         }
     }
-    terms
+
+    /// For scalars that may have few values.
+    pub(in crate::groth16) fn sorted(scalars: &[F]) -> Self {
+        let mut all = Self::of(scalars).all;
+        all.sort_unstable_by(|left, right| left.0.cmp(&right.0));
+        let classes = all.chunk_by(|left, right| left.0 == right.0).count();
+        Self {
+            all,
+            in_classes: classes <= scalars.len() / 2,
+        }
+    }
 }
 
 /// The number of signed digits of `width` bits that a magnitude of `bits` bits needs.
@@ -29,47 +52,25 @@ pub(super) fn digit_count(bits: u32, width: usize) -> usize {
     (bits as usize + 1).div_ceil(width)
 }
 
-/// Each digit's place and value, least significant first. No value exceeds 2^(width - 1) in size.
-pub(super) fn digits(
-    magnitude: &impl BigInteger,
+/// For each term in turn, its `places` digits with its sign, least significant first. None exceeds
+/// 2^(width - 1) in size.
+pub(super) fn digits<B: BigInteger>(
+    terms: &[(B, Pick)],
     width: usize,
-) -> impl Iterator<Item = (usize, i32)> + Clone {
-    let limbs = magnitude.as_ref();
-    let limb = |index: usize| u128::from(limbs.get(index).copied().unwrap_or(0));
-    (0..digit_count(magnitude.num_bits(), width)).scan(0, move |carry, place| {
-        let (index, shift) = (place * width / 64, place * width % 64);
-        let bits = ((limb(index + 1) << 64 | limb(index)) >> shift) as i32 & ((1 << width) - 1);
-        let value = bits + *carry;
-        *carry = i32::from(value > 1 << (width - 1));
-        Some((place, value - (*carry << width)))
-    })
-}
-
-/// Scalars, sorted into classes that are equal up to sign. A bit cipher's wires take few values,
-/// so adding each class's points first leaves few points to multiply.
-pub(in crate::groth16) struct Classes<F: PrimeField> {
-    /// One term for each class, which picks that class's sum.
-    pub(super) terms: Zeroizing<Vec<Term<F>>>,
-    pub(super) members: Groups,
-}
-
-impl<F: PrimeField> Classes<F> {
-    /// None if most of the scalars differ, so that classes would not pay.
-    pub(in crate::groth16) fn of(scalars: &[F]) -> Option<Self> {
-        let mut all = terms(scalars);
-        all.par_sort_unstable_by(|left, right| left.0.cmp(&right.0));
-        let classes: Vec<_> = all.chunk_by(|left, right| left.0 == right.0).collect();
-        (classes.len() <= scalars.len() / 2).then(|| {
-            let numbered = classes.iter().enumerate();
-            let terms = numbered
-                .clone()
-                .map(|(class, members)| (members[0].0, pick(class, false)));
-            let members = numbered
-                .flat_map(|(class, members)| members.iter().map(move |term| (class, term.1)));
-            Self {
-                terms: Zeroizing::new(terms.collect()),
-                members: Groups::new(classes.len(), members),
-            }
-        })
-    }
+    places: usize,
+) -> Zeroizing<Box<[i32]>> {
+    let mut digits = Zeroizing::new(vec![0; terms.len() * places].into_boxed_slice());
+    let rows = digits.par_chunks_mut(places).zip(terms).with_min_len(1024);
+    rows.for_each(|(digits, (magnitude, pick))| {
+        let limb = |index: usize| u128::from(magnitude.as_ref().get(index).copied().unwrap_or(0));
+        let (sign, mut carry) = (1 - 2 * i32::from(pick.is_negative()), 0);
+        for (place, digit) in digits.iter_mut().enumerate() {
+            let (index, shift) = (place * width / 64, place * width % 64);
+            let bits = ((limb(index + 1) << 64 | limb(index)) >> shift) as i32 & ((1 << width) - 1);
+            let value = bits + carry;
+            carry = i32::from(value > 1 << (width - 1));
+            *digit = sign * (value - (carry << width));
+        }
+    });
+    digits
 }

@@ -1,11 +1,12 @@
+use archmage::{SimdToken, X64V3Token};
 use ark_ec::short_weierstrass::{Affine, Projective};
 use ark_ec::{CurveGroup, VariableBaseMSM};
 use ark_ff::{AdditiveGroup, Field, PrimeField, UniformRand};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
-use super::{Bases, Classes, Group, affine};
-use crate::groth16::simd::Words;
+use super::{Bases, Group, Pick, Terms, affine};
+use crate::groth16::simd::{self, Words};
 
 /// Multiples of one point from -`spread` to `spread`. A small spread makes equal, opposite and
 /// infinite points meet at every level of a sum.
@@ -18,6 +19,16 @@ fn points<C: Group>(count: usize, spread: usize, random: &mut StdRng) -> Vec<Aff
         point => -point,
     };
     (0..count).map(draw).collect()
+}
+
+/// Points that never meet, so that vectors do all the work.
+fn unrelated_points<C: Group>(count: usize, random: &mut StdRng) -> Vec<Affine<C>> {
+    let steps: Vec<Projective<C>> = (0..64).map(|_| UniformRand::rand(random)).collect();
+    let next = |last: &Projective<C>| Some(last.double() + steps[random.gen_range(0..64)]);
+    let walk: Vec<_> = std::iter::successors(Some(steps[0]), next)
+        .take(count)
+        .collect();
+    Projective::normalize_batch(&walk)
 }
 
 fn awkward_scalar<F: PrimeField>(random: &mut StdRng) -> F {
@@ -36,8 +47,12 @@ fn awkward_scalar<F: PrimeField>(random: &mut StdRng) -> F {
 
 fn agrees_with_arkworks<C: Group>(counts: &[usize]) {
     let random = &mut StdRng::seed_from_u64(16);
-    for (&count, spread) in counts.iter().flat_map(|count| [(count, 1), (count, 500)]) {
-        let bases = Bases::from(points::<C>(count, spread, random));
+    let spreads = |&count: &usize| [Some(1), Some(500), None].map(|spread| (count, spread));
+    for (count, spread) in counts.iter().flat_map(spreads) {
+        let bases = Bases::from(match spread {
+            Some(spread) => points::<C>(count, spread, random),
+            None => unrelated_points(count, random),
+        });
         let few: Vec<C::ScalarField> = (0..=count / 8).map(|_| awkward_scalar(random)).collect();
         let lists: [Vec<C::ScalarField>; 4] = [
             (0..count).map(|_| UniformRand::rand(random)).collect(),
@@ -48,12 +63,16 @@ fn agrees_with_arkworks<C: Group>(counts: &[usize]) {
         let expected = lists
             .each_ref()
             .map(|scalars| Projective::msm(&bases.points, scalars).unwrap());
-        let computed = || lists.each_ref().map(|scalars| bases.multiply(scalars));
+        let computed = || {
+            lists
+                .each_ref()
+                .map(|scalars| bases.multiply(&Terms::of(scalars)))
+        };
         assert_eq!(computed(), expected, "{count} points");
         for list in (2..4).filter(|_| count > 1) {
-            let classes = Classes::of(&lists[list]).unwrap();
-            let computed = bases.multiply_either(&lists[list], Some(&classes));
-            assert_eq!(computed, expected[list]);
+            let classes = Terms::sorted(&lists[list]);
+            assert!(classes.in_classes);
+            assert_eq!(bases.multiply(&classes), expected[list]);
         }
         bases.precompute(&mut (1 << 30));
         assert!(bases.table.get().is_some());
@@ -83,15 +102,23 @@ fn a_table_stays_within_its_budget() {
     assert!(bases.table.get().is_none());
 }
 
+/// Words whose 24-bit limbs are each 2^23 - 1.
+const LARGEST_LIMBS: [u64; 3] = [
+    0xffff_7fff_ff7f_ffff,
+    0xff7f_ffff_7fff_ff7f,
+    0x7fff_ff7f_ffff_7fff,
+];
+
 /// An element whose words are at the edges of their range, where carries go wrong.
 fn awkward_element<F: Words>(random: &mut StdRng) -> F {
     let mut element = F::rand(random);
     for part in 0..F::DEGREE {
         let words = element.words_mut(part);
-        match random.gen_range(0..5) {
+        match random.gen_range(0..6) {
             0 => words.fill(0),
             1 => words[..F::WORDS - 1].fill(u64::MAX),
             2 => words.copy_from_slice(F::characteristic()),
+            3 => (words.iter_mut().zip(LARGEST_LIMBS.iter().cycle())).for_each(|(w, l)| *w = *l),
             _ => continue,
         }
         words[F::WORDS - 1] = words[F::WORDS - 1].min(F::characteristic()[F::WORDS - 1]);
@@ -110,20 +137,24 @@ fn adds_as_arkworks_does<C: Group>() {
         |_| Affine::<C>::new_unchecked(awkward_element(random), awkward_element(random));
     let pairs: Vec<[Affine<C>; 2]> = (0..500)
         .map(|_| [0, 1].map(&mut point))
-        .filter(|[p, q]| p.x != q.x && ![p.y, q.y].contains(&C::BaseField::ZERO))
+        .filter(|[p, q]| p.x != q.x && p.y.words(0)[0] != 0 && q.y.words(0)[0] != 0)
         .collect();
-    let lefts = (0..2 * pairs.len()).step_by(2);
-    let indices: Vec<u32> = lefts.clone().map(|left| left as u32).collect();
-    for gap in [0, 1] {
-        let sums = pairs.iter().map(|pair| pair[0] + pair[gap]);
-        let expected = Projective::normalize_batch(&sums.collect::<Vec<_>>());
-        let (mut quickest, mut portable) = (pairs.concat(), pairs.concat());
-        affine::add_pairs(&mut quickest, lefts.clone(), gap);
-        affine::add_portably(&mut portable, &indices, gap);
-        for points in [quickest, portable] {
-            assert!(points.iter().step_by(2).eq(&expected));
-        }
-    }
+    let (points, sign) = (pairs.concat(), |index: usize| index % 3 == 1);
+    let picks: Vec<_> = (0..points.len()).map(|i| Pick::new(i, sign(i))).collect();
+    let lists: Vec<_> = picks.chunks(2).collect();
+    let sums = lists
+        .iter()
+        .map(|list| list[0].among(&points) + list[1].among(&points));
+    let sums = Projective::normalize_batch(&sums.collect::<Vec<_>>());
+    let doubles: Vec<_> = points.iter().map(|point| *point + point).collect();
+    let doubles = Projective::normalize_batch(&doubles);
+    assert_eq!(affine::sum_portably(&points, &lists), sums);
+    assert_eq!(affine::double_portably(&points, 1), doubles);
+
+    // Wherever vectors run, they must not decline these.
+    let if_supported = |points| X64V3Token::summon().map(|_| points);
+    assert_eq!(simd::sums(&points, &lists), if_supported(sums));
+    assert_eq!(simd::doubled(&points, 1), if_supported(doubles));
 }
 
 #[test]

@@ -1,17 +1,29 @@
-//! Eight integers at once, as signed limbs that are narrow enough for sums of their products to
-//! need no carries: 9 limbs of 29 bits for four words, or 14 of 28 bits for six.
+//! Eight integers at once, each as signed 24-bit limbs in `f64`s: 11 limbs for a field of four
+//! words, 16 for one of six. Processors multiply and add those in one instruction, and every result
+//! here is an integer below 2^53, so none is rounded unless that is the aim.
 //!
-//! A value is *tight* if no limb is larger in size than a carried one can be. Loaded values,
-//! products, reduced values and the difference of two of them are tight.
+//! Each function is written for one lane, in a loop that the compiler turns into vectors. It writes
+//! to `out`, because moving a result costs a third as much as a product.
+//!
+//! A limb's size is counted in *units* of a little over 2^23. [`load`], [`products`] and [`reduce`]
+//! leave limbs of one unit.
 
-use std::arch::x86_64::*;
+use std::marker::PhantomData;
 
-use super::{LANES, Words};
+use archmage::autoversion;
 
-/// Runs the body with each index below `$count`, which is at most 14, as straight-line code.
+use super::{LANES, MAX_WORDS, Words};
+
+const BITS: usize = 24;
+const MASK: u64 = (1 << BITS) - 1;
+const RADIX: f64 = (1u64 << BITS) as f64;
+/// Adding this to a number below 2^51 rounds it to an integer, which is then in the low bits.
+const ROUNDER: f64 = (3u64 << 51) as f64;
+
+/// Runs the body with each index below `$count`, which is at most 16, as straight-line code.
 macro_rules! unroll {
     ($index:ident < $count:ident => $body:block) => {
-        unroll!($index $count $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13)
+        unroll!($index $count $body 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
     };
     ($index:ident $count:ident $body:block $($value:literal)*) => {
         $(if $value < $count {
@@ -22,216 +34,189 @@ macro_rules! unroll {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Lanes<const L: usize>([__m512i; L]);
+#[repr(align(64))]
+pub(super) struct Lanes<const L: usize>([[f64; LANES]; L]);
 
-#[inline]
-#[target_feature(enable = "avx512f")]
-fn splat(value: i64) -> __m512i {
-    _mm512_set1_epi64(value)
-}
-
-#[inline]
-#[target_feature(enable = "avx512f")]
-fn low_bits(limb: __m512i, count: usize) -> __m512i {
-    _mm512_and_si512(limb, splat((1 << count) - 1))
-}
-
-#[inline]
-#[target_feature(enable = "avx512f")]
-fn shift_down(limb: __m512i, count: usize) -> __m512i {
-    _mm512_srav_epi64(limb, splat(count as i64))
-}
-
-#[inline]
-#[target_feature(enable = "avx512f")]
-fn shift_up(limb: __m512i, count: usize) -> __m512i {
-    _mm512_sllv_epi64(limb, splat(count as i64))
-}
-
-/// Adds the product of two limbs, each of which must fit in 32 bits with its sign.
-#[inline]
-#[target_feature(enable = "avx512f")]
-fn add_product(sum: &mut __m512i, left: __m512i, right: __m512i) {
-    *sum = _mm512_add_epi64(*sum, _mm512_mul_epi32(left, right));
-}
+/// Each word of eight integers.
+pub(super) type WordLanes = [[u64; LANES]; MAX_WORDS];
 
 impl<const L: usize> Lanes<L> {
-    const BITS: usize = if L == 9 { 29 } else { 28 };
-    const WORDS: usize = Self::BITS * L / 64;
+    pub(super) const ZERO: Self = Self([[0.0; LANES]; L]);
+    /// Products are divided by R = 2^(24 L). This is R over arkworks's R, which spans whole words.
+    pub(super) const EXCESS: f64 = (1u64 << (BITS * L % 64)) as f64;
 
-    #[inline]
-    #[target_feature(enable = "avx512f")]
-    pub(super) fn zero() -> Self {
-        Self([splat(0); L])
+    #[inline(always)]
+    fn set_lane(&mut self, lane: usize, limbs: [f64; L]) {
+        unroll!(i < L => { self.0[i][lane] = limbs[i] });
     }
+}
 
-    /// One part of eight elements.
-    #[inline]
-    #[target_feature(enable = "avx512f")]
-    pub(super) fn load<F: Words>(elements: [&F; LANES], part: usize) -> Self {
-        let mut words = [splat(0); 7];
-        for (index, word) in words[..Self::WORDS].iter_mut().enumerate() {
-            let at = |lane: usize| elements[lane].words(part)[index] as i64;
-            *word = _mm512_setr_epi64(at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7));
+/// The constants of a field's prime, p.
+struct Prime<F, const L: usize>(PhantomData<F>);
+
+impl<F: Words, const L: usize> Prime<F, L> {
+    /// Its limbs, of one unit.
+    const LIMBS: [f64; L] = {
+        let (mut limbs, mut carry, mut i) = ([0.0; L], 0, 0);
+        while i < L {
+            let sum = limb(&F::PRIME, i) + carry;
+            carry = (sum + MASK / 2) >> BITS;
+            limbs[i] = sum as f64 - carry as f64 * RADIX;
+            i += 1;
         }
-        Self::from_words(&words)
-    }
-
-    #[inline]
-    #[target_feature(enable = "avx512f")]
-    fn from_words(words: &[__m512i; 7]) -> Self {
-        let mut limbs = Self::zero();
-        unroll!(i < L => {
-            let (word, shift) = (i * Self::BITS / 64, i * Self::BITS % 64);
-            let mut limb = _mm512_srlv_epi64(words[word], splat(shift as i64));
-            if shift + Self::BITS > 64 {
-                limb = _mm512_or_si512(limb, shift_up(words[word + 1], 64 - shift));
-            }
-            limbs.0[i] = low_bits(limb, Self::BITS);
-        });
         limbs
-    }
+    };
+    /// -1 / p modulo 2^24, over 2^24, between -1/2 and 1/2. Odd numbers modulo 2^32 form a group
+    /// whose order is 2^31.
+    const NEGATED_INVERSE: f64 = {
+        let inverse = (F::PRIME[0] as u32).wrapping_pow((1 << 31) - 1);
+        (inverse.wrapping_neg() << (32 - BITS)) as i32 as f64 / (1u64 << 32) as f64
+    };
+    /// The weight of the top limb, over p.
+    const RECIPROCAL: f64 = 1.0 / (Self::LIMBS[L - 1] + Self::LIMBS[L - 2] / RADIX);
+}
 
-    /// Each word of the eight integers, which must be reduced.
-    #[inline]
-    #[target_feature(enable = "avx512f")]
-    pub(super) fn words(&self) -> [[u64; LANES]; 6] {
-        let mut words = [splat(0); 7];
+#[inline(always)]
+const fn limb(words: &[u64; MAX_WORDS], index: usize) -> u64 {
+    let (first, shift) = (index * BITS / 64, index * BITS % 64);
+    match shift + BITS > 64 {
+        true => (words[first] >> shift | words[first + 1] << (64 - shift)) & MASK,
+        false => words[first] >> shift & MASK,
+    }
+}
+
+/// The same integer in limbs of one unit, if it is below R / 2 in size.
+///
+/// A carry is judged from its column and the one below, so that none waits for another. The
+/// columns under those add at most 2^53 / 2^48 to a limb.
+#[inline(always)]
+fn carried<const L: usize>(columns: [f64; L]) -> [f64; L] {
+    let mut limbs = columns;
+    unroll!(i < L => {
+        if i + 1 < L {
+            let estimate = match i.checked_sub(1) {
+                Some(below) => columns[below].mul_add(1.0 / RADIX, columns[i]),
+                None => columns[i],
+            };
+            let excess = (estimate + ROUNDER * RADIX) - ROUNDER * RADIX;
+            limbs[i] -= excess;
+            limbs[i + 1] = excess.mul_add(1.0 / RADIX, limbs[i + 1]);
+        }
+    });
+    limbs
+}
+
+/// Eight integers, each times its factor of at most [`Lanes::EXCESS`] in size, less `offsets`.
+#[autoversion(v4, v3)]
+#[inline(never)]
+pub(super) fn load<const L: usize>(
+    out: &mut Lanes<L>,
+    words: &WordLanes,
+    factors: &[f64; LANES],
+    offsets: &Lanes<L>,
+) {
+    for (lane, &factor) in factors.iter().enumerate() {
+        let (mut own, mut limbs) = ([0; MAX_WORDS], [0.0; L]);
+        unroll!(i < MAX_WORDS => { own[i] = words[i][lane] });
         unroll!(i < L => {
-            let (word, shift) = (i * Self::BITS / 64, i * Self::BITS % 64);
-            words[word] = _mm512_or_si512(words[word], shift_up(self.0[i], shift));
-            if shift + Self::BITS > 64 {
-                words[word + 1] = shift_down(self.0[i], 64 - shift);
-            }
+            let limb = f64::from_bits(ROUNDER.to_bits() | limb(&own, i)) - ROUNDER;
+            limbs[i] = limb.mul_add(factor, -offsets.0[i][lane]);
         });
-        let mut spread = [[0; LANES]; 6];
-        for (lanes, word) in spread.iter_mut().zip(words) {
-            let low = _mm512_extracti64x4_epi64::<0>(word);
-            let high = _mm512_extracti64x4_epi64::<1>(word);
-            for (lanes, half) in lanes.chunks_exact_mut(4).zip([low, high]) {
-                lanes[0] = _mm256_extract_epi64::<0>(half) as u64;
-                lanes[1] = _mm256_extract_epi64::<1>(half) as u64;
-                lanes[2] = _mm256_extract_epi64::<2>(half) as u64;
-                lanes[3] = _mm256_extract_epi64::<3>(half) as u64;
-            }
-        }
-        spread
-    }
-
-    #[inline]
-    #[target_feature(enable = "avx512f")]
-    pub(super) fn plus(&self, other: &Self) -> Self {
-        let mut sum = *self;
-        for (limb, other) in sum.0.iter_mut().zip(&other.0) {
-            *limb = _mm512_add_epi64(*limb, *other);
-        }
-        sum
-    }
-
-    #[inline]
-    #[target_feature(enable = "avx512f")]
-    pub(super) fn minus(&self, other: &Self) -> Self {
-        let mut difference = *self;
-        for (limb, other) in difference.0.iter_mut().zip(&other.0) {
-            *limb = _mm512_sub_epi64(*limb, *other);
-        }
-        difference
-    }
-
-    /// The same integers, with the sign and any excess in the top limb alone.
-    #[inline]
-    #[target_feature(enable = "avx512f")]
-    fn carried(mut self) -> Self {
-        for i in 1..L {
-            self.0[i] = _mm512_add_epi64(self.0[i], shift_down(self.0[i - 1], Self::BITS));
-            self.0[i - 1] = low_bits(self.0[i - 1], Self::BITS);
-        }
-        self
+        out.set_lane(lane, carried(limbs));
     }
 }
 
-/// A prime p, with R the power of two that its words span.
-pub(super) struct Modulus<const L: usize> {
-    prime: Lanes<L>,
-    /// -1 / p, modulo 2^32.
-    negated_inverse: __m512i,
-    /// 2^40 over p's top limb.
-    reciprocal: __m512i,
-}
-
-impl<const L: usize> Modulus<L> {
-    const BITS: usize = Lanes::<L>::BITS;
-    /// What R has beyond its whole limbs.
-    const LAST_BITS: usize = 64 * Lanes::<L>::WORDS % Self::BITS;
-
-    #[target_feature(enable = "avx512f")]
-    pub(super) fn of<F: Words>() -> Self {
-        let words = F::characteristic();
-        let top = words[words.len() - 1] >> (64 - Self::LAST_BITS);
-        // Odd numbers modulo 2^32 form a group whose order is 2^31.
-        let inverse = (words[0] as u32).wrapping_pow((1 << 31) - 1);
-        let mut prime = [splat(0); 7];
-        for (lanes, word) in prime.iter_mut().zip(words) {
-            *lanes = splat(*word as i64);
-        }
-        Self {
-            prime: Lanes::from_words(&prime),
-            negated_inverse: splat(inverse.wrapping_neg().into()),
-            reciprocal: splat((1 << 40) / top as i64),
-        }
-    }
-
-    /// Montgomery's (a b + ...) / R for one or two pairs of tight values. If the sum of products
-    /// is s, the result is between s / R and s / R + p.
-    ///
-    /// A column adds at most 27 products below 2^58, or 42 below 2^56, so it stays below 2^63.
-    #[inline(never)]
-    #[target_feature(enable = "avx512f")]
-    pub(super) fn products<const N: usize>(&self, pairs: [[&Lanes<L>; 2]; N]) -> Lanes<L> {
-        let mut columns = [splat(0); 28];
+/// The residues from 0 to p - 1 of values that are below p in size.
+#[autoversion(v4, v3)]
+#[inline(never)]
+pub(super) fn residues<F: Words, const L: usize>(out: &mut WordLanes, values: &Lanes<L>) {
+    for lane in 0..LANES {
+        let (mut limbs, mut sign) = ([0; L], 0);
         unroll!(i < L => {
-            for [left, right] in &pairs {
-                for j in 0..L {
-                    add_product(&mut columns[i + j], left.0[j], right.0[i]);
+            limbs[i] = (values.0[i][lane] + ROUNDER).to_bits() as i64 - ROUNDER.to_bits() as i64;
+            sign = (sign + limbs[i]) >> BITS;
+        });
+        let (mut own, mut sum) = ([0; MAX_WORDS + 1], 0);
+        unroll!(i < L => {
+            sum = (sum >> BITS) + limbs[i] + (limb(&F::PRIME, i) as i64 & sign);
+            let (first, shift, limb) = (i * BITS / 64, i * BITS % 64, sum as u64 & MASK);
+            own[first] |= limb << shift;
+            own[first + 1] |= limb >> 1 >> (63 - shift);
+        });
+        unroll!(i < MAX_WORDS => { out[i][lane] = own[i] });
+    }
+}
+
+/// Montgomery's (a b + `SIGN` c d) / R, give or take p / 2.
+///
+/// Let u be a's units times b's, plus c's times d's if they count. A column is then at most
+/// L (u + 1) 2^46, which must be below 2^53, and below 2^51 once multiplied by `NEGATED_INVERSE`.
+/// So u may be 4 in the base fields, and 10 in the scalar fields, where that inverse is -2^-24.
+#[autoversion(v4, v3)]
+#[inline(never)]
+pub(super) fn products<F: Words, const L: usize, const SIGN: i8>(
+    out: &mut Lanes<L>,
+    a: &Lanes<L>,
+    b: &Lanes<L>,
+    c: &Lanes<L>,
+    d: &Lanes<L>,
+) {
+    let (p, inverse) = (Prime::<F, L>::LIMBS, Prime::<F, L>::NEGATED_INVERSE);
+    for lane in 0..LANES {
+        // -0 is the neutral one, so the first product of a column needs no addition.
+        let mut columns = [-0.0; 32];
+        unroll!(i < L => {
+            unroll!(j < L => {
+                columns[i + j] = a.0[j][lane].mul_add(b.0[i][lane], columns[i + j]);
+                if SIGN != 0 {
+                    let signed = f64::from(SIGN) * d.0[i][lane];
+                    columns[i + j] = c.0[j][lane].mul_add(signed, columns[i + j]);
                 }
-            }
-            let bits = if i + 1 < L { Self::BITS } else { Self::LAST_BITS };
-            let multiple = low_bits(_mm512_mul_epu32(columns[i], self.negated_inverse), bits);
-            for j in 0..L {
-                add_product(&mut columns[i + j], multiple, self.prime.0[j]);
-            }
-            if i + 1 < L {
-                columns[i + 1] = _mm512_add_epi64(columns[i + 1], shift_down(columns[i], bits));
-            }
+            });
+            // The fraction, times 2^24, is the multiple of p that clears the column's low limb.
+            let whole = columns[i].mul_add(inverse, ROUNDER) - ROUNDER;
+            let fraction = columns[i].mul_add(inverse, -whole);
+            unroll!(j < L => {
+                columns[i + j] = fraction.mul_add(p[j] * RADIX, columns[i + j]);
+            });
+            columns[i + 1] = columns[i].mul_add(1.0 / RADIX, columns[i + 1]);
         });
-        // The last step cleared only part of a column, so each limb straddles two.
-        let mut result = Lanes::zero();
-        for (i, limb) in result.0.iter_mut().enumerate() {
-            let above = low_bits(columns[L + i], Self::LAST_BITS);
-            *limb = _mm512_add_epi64(
-                shift_down(columns[L - 1 + i], Self::LAST_BITS),
-                shift_up(above, Self::BITS - Self::LAST_BITS),
-            );
-        }
-        result.carried()
+        let mut high = [0.0; L];
+        unroll!(i < L => { high[i] = columns[L + i] });
+        out.set_lane(lane, carried(high));
     }
+}
 
-    /// The residue from 0 to p - 1 of a sum of at most eight tight values that is under 64 p in size.
-    #[inline(never)]
-    #[target_feature(enable = "avx512f")]
-    pub(super) fn reduce(&self, value: &Lanes<L>) -> Lanes<L> {
-        // The top limbs give value / p - 1/2 to within 1/100, which leaves less than 2 p.
-        let top = _mm512_sub_epi64(value.0[L - 1], shift_down(self.prime.0[L - 1], 1));
-        let quotient = shift_down(_mm512_mul_epi32(top, self.reciprocal), 40);
-        let (negated, mut rest) = (_mm512_sub_epi64(splat(0), quotient), *value);
-        for (limb, prime) in rest.0.iter_mut().zip(&self.prime.0) {
-            add_product(limb, negated, *prime);
-        }
-        let (rest, mut less) = (rest.carried(), rest.minus(&self.prime).carried());
-        let negative = _mm512_cmplt_epi64_mask(less.0[L - 1], splat(0));
-        for (limb, rest) in less.0.iter_mut().zip(&rest.0) {
-            *limb = _mm512_mask_blend_epi64(negative, *limb, *rest);
-        }
-        less
+/// a + `factor` b, limb by limb, so that their units add up.
+#[autoversion(v4, v3)]
+#[inline(never)]
+pub(super) fn add<const L: usize>(out: &mut Lanes<L>, a: &Lanes<L>, factor: f64, b: &Lanes<L>) {
+    for lane in 0..LANES {
+        unroll!(i < L => { out.0[i][lane] = b.0[i][lane].mul_add(factor, a.0[i][lane]) });
+    }
+}
+
+/// a plus multiples of b and c, of up to 2^10 units in all, less the multiple of p that leaves
+/// little over p / 2 in size.
+#[autoversion(v4, v3)]
+#[inline(never)]
+pub(super) fn reduce<F: Words, const L: usize>(
+    out: &mut Lanes<L>,
+    a: &Lanes<L>,
+    factors: [f64; 2],
+    b: &Lanes<L>,
+    c: &Lanes<L>,
+) {
+    let (p, reciprocal) = (Prime::<F, L>::LIMBS, Prime::<F, L>::RECIPROCAL);
+    for lane in 0..LANES {
+        let mut limbs = [0.0; L];
+        unroll!(i < L => {
+            let two = b.0[i][lane].mul_add(factors[0], a.0[i][lane]);
+            limbs[i] = c.0[i][lane].mul_add(factors[1], two);
+        });
+        let top = limbs[L - 2].mul_add(1.0 / RADIX, limbs[L - 1]);
+        let negated_quotient = ROUNDER - top.mul_add(reciprocal, ROUNDER);
+        unroll!(i < L => { limbs[i] = negated_quotient.mul_add(p[i], limbs[i]) });
+        out.set_lane(lane, carried(limbs));
     }
 }

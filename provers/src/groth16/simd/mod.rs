@@ -1,22 +1,27 @@
-//! The prover's two inner loops, eight elements at a time, on processors that have AVX-512.
+//! The prover's two inner loops, eight elements at a time, on x86-64 with AVX2 or AVX-512.
 //!
-//! Each function says whether it did the work. If not, the caller does it with arkworks.
-#![cfg_attr(not(target_arch = "x86_64"), allow(unused))]
+//! Each function may decline, and the caller then does the work with arkworks.
 
-#[cfg(target_arch = "x86_64")]
-mod kernels;
-#[cfg(target_arch = "x86_64")]
+mod butterflies;
+mod elements;
 mod lanes;
+mod points;
 
-#[cfg(target_arch = "x86_64")]
-use archmage::{SimdToken, X64V4Token};
+use archmage::{SimdToken, X64V3Token};
 use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
 use ark_ff::{Field, Fp, Fp2, Fp2Config, MontBackend, MontConfig};
 
+use super::msm::Pick;
+use super::quotient::Pass;
+pub(super) use butterflies::MAX_LEVELS;
+
 const LANES: usize = 8;
+const MAX_WORDS: usize = 6;
 
 /// A prime field of four or six words, or its extension by a square root of -1.
 pub(crate) trait Words: Field {
+    type BasePrime: Words;
+    const PRIME: [u64; MAX_WORDS];
     const WORDS: usize;
     const DEGREE: usize;
 
@@ -27,6 +32,12 @@ pub(crate) trait Words: Field {
 }
 
 impl<P: MontConfig<N>, const N: usize> Words for Fp<MontBackend<P, N>, N> {
+    type BasePrime = Self;
+    const PRIME: [u64; MAX_WORDS] = {
+        let mut words = [0; MAX_WORDS];
+        words.split_at_mut(N).0.copy_from_slice(&P::MODULUS.0);
+        words
+    };
     const WORDS: usize = N;
     const DEGREE: usize = 1;
 
@@ -42,6 +53,8 @@ impl<P: MontConfig<N>, const N: usize> Words for Fp<MontBackend<P, N>, N> {
 }
 
 impl<P: Fp2Config<Fp: Words>> Words for Fp2<P> {
+    type BasePrime = P::Fp;
+    const PRIME: [u64; MAX_WORDS] = P::Fp::PRIME;
     const WORDS: usize = P::Fp::WORDS;
     const DEGREE: usize = 2;
 
@@ -67,31 +80,36 @@ impl Group for ark_bls12_381::g2::Config {}
 impl Group for ark_bn254::g1::Config {}
 impl Group for ark_bn254::g2::Config {}
 
-/// Adds to each of the `lefts` the point that is `gap` places after it. Their x must differ, and
-/// neither may be zero. A `gap` of 0 doubles points, whose y must not be zero.
-pub(super) fn add_pairs<C: Group>(points: &mut [Affine<C>], lefts: &[u32], gap: usize) -> bool {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(token) = X64V4Token::summon().filter(|_| lefts.len() >= LANES) {
-        match const { C::BaseField::WORDS * C::BaseField::DEGREE } {
-            4 => kernels::add_pairs::<C, 9, 1>(token, points, lefts, gap),
-            6 => kernels::add_pairs::<C, 14, 1>(token, points, lefts, gap),
-            8 => kernels::add_pairs::<C, 9, 2>(token, points, lefts, gap),
-            _ => kernels::add_pairs::<C, 14, 2>(token, points, lefts, gap),
-        }
-        return true;
-    }
-    false
+fn is_supported() -> bool {
+    X64V3Token::summon().is_some()
 }
 
-/// One level of an FFT. Each twiddle has an equal share of `values`, whose halves become
-/// (low + t high, low - t high), or (low + high, t (low - high)) for the `inverse`. Both lengths
-/// are powers of two.
-pub(super) fn butterflies<F: Words>(values: &mut [F], twiddles: &[F], inverse: bool) -> bool {
+/// Calls a function of `points` with the limbs and the degree of the group's base field.
+macro_rules! in_lanes {
+    ($function:ident::<$C:ident>($($argument:expr),*)) => {
+        match const { $C::BaseField::WORDS * $C::BaseField::DEGREE } {
+            4 => points::$function::<$C, 11, 1>($($argument),*),
+            6 => points::$function::<$C, 16, 1>($($argument),*),
+            8 => points::$function::<$C, 11, 2>($($argument),*),
+            _ => points::$function::<$C, 16, 2>($($argument),*),
+        }
+    };
+}
+
+/// The sum of each list. None is empty, and the longest come first. It declines if a point is zero,
+/// or has the x of the sum before it.
+pub(super) fn sums<C: Group>(points: &[Affine<C>], lists: &[&[Pick]]) -> Option<Vec<Affine<C>>> {
+    (is_supported() && lists.len() >= LANES).then(|| in_lanes!(sums::<C>(points, lists)))?
+}
+
+/// Each point, doubled once or more. It declines if one is zero.
+pub(super) fn doubled<C: Group>(points: &[Affine<C>], times: usize) -> Option<Vec<Affine<C>>> {
+    (is_supported() && points.len() >= LANES).then(|| in_lanes!(doubled::<C>(points, times)))?
+}
+
+/// Makes a pass over the scalar field of one of our curves, and says whether it did.
+pub(super) fn butterflies<F: Words>(values: &mut [F], pass: &Pass<F>) -> bool {
     const { assert!(F::WORDS == 4 && F::DEGREE == 1) };
-    #[cfg(target_arch = "x86_64")]
-    if let Some(token) = X64V4Token::summon().filter(|_| values.len() >= 2 * LANES) {
-        kernels::butterflies::<F, 9>(token, values, twiddles, inverse);
-        return true;
-    }
-    false
+    let accepted = is_supported() && values.len() >> pass.levels >= LANES;
+    accepted.then(|| butterflies::run(values, pass)).is_some()
 }
