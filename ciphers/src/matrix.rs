@@ -74,7 +74,13 @@ impl BitMatrix {
     }
 
     pub(crate) fn has_full_rank(&self) -> bool {
-        self.clone().eliminate(self.columns, false) == self.rows.min(self.columns)
+        // Short rows of a known length stay in registers, which is many times quicker.
+        let rank = match self.columns.div_ceil(64) {
+            2 => rank_of_short_rows::<2>(&self.words),
+            4 => rank_of_short_rows::<4>(&self.words),
+            _ => self.clone().eliminate(self.columns, false),
+        };
+        rank == self.rows.min(self.columns)
     }
 
     /// The inverse of a square matrix of full rank.
@@ -113,4 +119,22 @@ impl BitMatrix {
         }
         rank
     }
+}
+
+/// Each row in turn clears its lowest bit from the rows that remain.
+fn rank_of_short_rows<const WORDS: usize>(words: &[u64]) -> usize {
+    let mut rows = words.as_chunks::<WORDS>().0.to_vec();
+    let mut rank = 0;
+    while let Some(pivot) = rows.pop() {
+        let Some(word) = pivot.iter().position(|&word| word != 0) else {
+            continue;
+        };
+        let shift = pivot[word].trailing_zeros();
+        for row in &mut rows {
+            let mask = (row[word] >> shift & 1).wrapping_neg();
+            *row = std::array::from_fn(|index| row[index] ^ pivot[index] & mask);
+        }
+        rank += 1;
+    }
+    rank
 }

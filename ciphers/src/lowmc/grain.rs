@@ -26,8 +26,8 @@ const SHRUNK: [(u8, u8); 256] = {
 };
 
 pub(super) struct Grain {
-    /// The next 80 words of the raw sequence, as a ring that starts at `position`.
-    words: [u64; DEGREE],
+    /// Words of the raw sequence. The next is at `position`, and the 79 after it are known.
+    words: [u64; 2 * DEGREE],
     position: usize,
     kept: u128,
     kept_count: usize,
@@ -44,7 +44,7 @@ impl Grain {
             bits.rev().fold(0, |word, bit| word << 1 | bit)
         };
         Self {
-            words: std::array::from_fn(word),
+            words: std::array::from_fn(|index| word(index % DEGREE)),
             position: 0,
             kept: 0,
             kept_count: 0,
@@ -53,11 +53,14 @@ impl Grain {
 
     /// Over GF(2), f(x)^64 = f(x^64), so whole words obey the same recurrence as single bits.
     fn raw_word(&mut self) -> u64 {
-        let at = self.position;
-        let tapped = TAPS.iter().map(|tap| self.words[(at + tap) % DEGREE]);
-        let next = tapped.fold(0, |sum, word| sum ^ word);
-        self.position = (at + 1) % DEGREE;
-        std::mem::replace(&mut self.words[at], next)
+        if self.position == DEGREE {
+            self.words.copy_within(DEGREE.., 0);
+            self.position = 0;
+        }
+        let known = &mut self.words[self.position..][..=DEGREE];
+        known[DEGREE] = TAPS.iter().fold(0, |sum, &tap| sum ^ known[tap]);
+        self.position += 1;
+        known[0]
     }
 
     /// The next `count` kept bits, from 1 to 64, the first of them lowest.

@@ -1,6 +1,6 @@
 //! The linear algebra of a chain's factors.
 
-use ark_ff::PrimeField;
+use ark_ff::{BigInteger, PrimeField};
 use rayon::prelude::*;
 
 use crate::netlist::Table;
@@ -37,6 +37,33 @@ impl<'a, F: PrimeField> Factors<'a, F> {
             forms: Vec::new(),
             halves: Vec::new(),
         }
+    }
+
+    /// One factor for each batch of rows, if each has a form that vanishes on it.
+    pub(super) fn solve(table: &'a Table, batches: &[Vec<usize>]) -> Option<Self> {
+        let (mut factors, mut random) = (Self::new(table), Randomness::new("coefficients"));
+        for batch in batches {
+            factors.push(factors.vanishing_on(batch, &mut random)?);
+        }
+        Some(factors)
+    }
+
+    /// Covers all that [`accept_exactly_the_table`](Self::accept_exactly_the_table) reads: the
+    /// field, the table and the forms. The sizes come first, and fix the length of each part.
+    pub(super) fn digest(&self) -> blake3::Hash {
+        let mut hasher = blake3::Hasher::new();
+        let (table, modulus) = (self.table, F::MODULUS.to_bytes_le());
+        for size in [modulus.len(), table.input_bits(), table.output_bits()] {
+            hasher.update(&(size as u64).to_le_bytes());
+        }
+        hasher.update(&modulus);
+        for entry in table.entries() {
+            hasher.update(&entry.to_le_bytes());
+        }
+        for coefficient in self.forms.iter().flatten() {
+            hasher.update(&coefficient.into_bigint().to_bytes_le());
+        }
+        hasher.finalize()
     }
 
     /// The coefficients before those of the products.
@@ -96,7 +123,7 @@ impl<'a, F: PrimeField> Factors<'a, F> {
         let pair = 1 | x << 1 | y << (1 + self.table.input_bits());
         let mut products = Vec::new();
         self.run(x, y, &mut products);
-        let bits = (0..self.pair_width()).map(|bit| F::from(pair >> bit & 1 == 1));
+        let bits = (0..self.pair_width()).map(|bit| [F::ZERO, F::ONE][pair >> bit & 1]);
         bits.chain(products).collect()
     }
 
@@ -118,6 +145,19 @@ pub(super) fn dot<F: PrimeField>(left: &[F], right: &[F]) -> F {
     left.iter().zip(right).map(|(a, b)| *a * b).sum()
 }
 
+/// Most entries of a basis are 0, and most coordinates of a point are 0 or 1.
+fn times<F: PrimeField>(left: F, right: &F) -> F {
+    match left.is_zero() || right.is_zero() {
+        true => F::ZERO,
+        false if right.is_one() => left,
+        false => left * right,
+    }
+}
+
+fn sparse_dot<F: PrimeField>(form: &[F], point: &[F]) -> F {
+    form.iter().zip(point).map(|(a, b)| times(*a, b)).sum()
+}
+
 /// A space of linear forms, as a basis.
 pub(super) struct Space<F>(Vec<Vec<F>>);
 
@@ -125,7 +165,11 @@ impl<F: PrimeField> Space<F> {
     pub(super) fn whole(width: usize) -> Self {
         Self(
             (0..width)
-                .map(|i| (0..width).map(|j| F::from(i == j)).collect())
+                .map(|i| {
+                    (0..width)
+                        .map(|j| if i == j { F::ONE } else { F::ZERO })
+                        .collect()
+                })
                 .collect(),
         )
     }
@@ -133,13 +177,16 @@ impl<F: PrimeField> Space<F> {
     /// The forms in it that vanish at a point.
     pub(super) fn vanishing_at(&self, point: &[F]) -> Self {
         let mut forms = self.0.clone();
-        if let Some(position) = forms.iter().position(|form| !dot(form, point).is_zero()) {
+        if let Some(position) = forms
+            .iter()
+            .position(|form| !sparse_dot(form, point).is_zero())
+        {
             let pivot = forms.remove(position);
-            let pivot_value = dot(&pivot, point);
+            let pivot_value = sparse_dot(&pivot, point);
             for form in &mut forms {
-                let value = dot(form, point);
+                let value = sparse_dot(form, point);
                 for (entry, pivot_entry) in form.iter_mut().zip(&pivot) {
-                    *entry = *entry * pivot_value - value * pivot_entry;
+                    *entry = times(*entry, &pivot_value) - times(value, pivot_entry);
                 }
             }
         }

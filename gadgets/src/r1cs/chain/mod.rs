@@ -7,7 +7,8 @@
 //! Each `f` is a linear form in 1, the input bits, the output bits and the earlier `q`. It vanishes
 //! on its own batch of the table's rows, and on no wrong pair. So if the bits are 0 or 1, the chain
 //! holds exactly when the pair is in the table. That is tried on every pair, in the proof's own
-//! field, each time a chain is made: soundness does not rest on the search or on `known.json`.
+//! field, so soundness does not rest on the search or on `known.json`. It is tried each time a chain
+//! is made, unless the chain's digest is among those that this file's tests try.
 
 mod forms;
 mod search;
@@ -22,7 +23,7 @@ use super::builder::{Builder, Small};
 use crate::Error;
 use crate::netlist::Table;
 use crate::plan::SMALL_TABLE_BITS;
-use forms::{Factors, Randomness};
+use forms::Factors;
 
 /// The search's results for the ciphers that ship. They save its seconds, and pin the circuits.
 #[derive(Deserialize)]
@@ -33,6 +34,15 @@ struct Known {
 
 static KNOWN: LazyLock<Vec<Known>> =
     LazyLock::new(|| serde_json::from_str(include_str!("known.json")).expect("valid JSON"));
+
+/// The digests of the known tables' chains on Groth16's two curves. Trying AES's 65,536 pairs
+/// takes longer than a proof.
+const TRIED: [&str; 4] = [
+    "33436221e672614e84d40d971d443555f5965ac0b21a8958803938704ddc67bb",
+    "9bb887f4aaebb5f46c82b34859edf56d13724c7e753a9bbc42dc6ead02289ef3",
+    "de8f94e06049dab3fa1dbe768424ee5cdea6d4e06bd64aeb91216e9e92efc77f",
+    "3cf75585712ec705b81d66fd24360800638a8cdc9f688a0fe813b341c086cca5",
+];
 
 /// The searches of this process, since a table is often priced and then lowered.
 static SEARCHED: LazyLock<Mutex<HashMap<Table, Vec<Vec<usize>>>>> = LazyLock::new(Mutex::default);
@@ -94,20 +104,14 @@ impl<F: PrimeField> Chain<F> {
     }
 
     fn from_batches(table: &Table, batches: &[Vec<usize>]) -> Result<Self, Error> {
-        let mut randomness = Randomness::new("coefficients");
-        let mut factors = Factors::new(table);
-        let solved = batches.iter().try_for_each(|batch| {
-            factors.push(factors.vanishing_on(batch, &mut randomness)?);
-            Some(())
-        });
-        match solved.is_some() && factors.accept_exactly_the_table() {
-            true => Ok(Self {
-                forms: factors.forms,
-            }),
-            false => Err(Error::Table(
-                "no chain checks this table in this field".into(),
-            )),
-        }
+        let is_sound = |factors: &Factors<F>| {
+            TRIED.contains(&&*factors.digest().to_hex()) || factors.accept_exactly_the_table()
+        };
+        let sound = Factors::solve(table, batches).filter(is_sound);
+        let refusal = || Error::Table("no chain checks this table in this field".into());
+        Ok(Self {
+            forms: sound.ok_or_else(refusal)?.forms,
+        })
     }
 
     /// `pair` is the input bits and then the output bits, all known to be 0 or 1.
@@ -155,6 +159,22 @@ mod tests {
         for known in KNOWN.iter() {
             assert_eq!(search::batches(&table(known)), known.batches);
         }
+    }
+
+    fn tried<F: PrimeField>(known: &Known) -> String {
+        let table = table(known);
+        let factors = Factors::<F>::solve(&table, &known.batches).unwrap();
+        assert!(factors.accept_exactly_the_table());
+        factors.digest().to_string()
+    }
+
+    #[test]
+    fn each_chain_that_is_taken_as_tried_accepts_exactly_its_table() {
+        let fields = [tried::<ark_bls12_381::Fr>, tried::<Fr>];
+        let digests = KNOWN
+            .iter()
+            .flat_map(|known| fields.map(|tried| tried(known)));
+        assert_eq!(digests.collect::<Vec<_>>(), TRIED);
     }
 
     #[test]
