@@ -6,16 +6,21 @@ mod params;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use halo2_proofs::arithmetic::Field;
 use halo2_proofs::pasta::{EqAffine, Fp};
-use halo2_proofs::plonk::{self, ProvingKey, SingleVerifier, VerifyingKey};
-use halo2_proofs::poly::commitment::Params;
-use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite};
+use halo2_proofs::plonk::{self, ProvingKey, VerificationStrategy, VerifyingKey};
+use halo2_proofs::poly::commitment::{Guard, MSM, Params};
+use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite, EncodedChallenge};
 use keyproof_ciphers::Value;
 use keyproof_gadgets::plonkish::{Layout, to_field};
+use rayon::prelude::*;
 
 use crate::claim::Instance;
 use crate::proof::Window;
 use crate::{Error, Progress, Statement, Unit};
+
+/// The windows that share one sum. Each adds about a hundred points to it.
+const BATCH: usize = 64;
 
 fn failed(error: plonk::Error) -> Error {
     Error::Usage(format!("halo2 failed: {error}"))
@@ -43,6 +48,13 @@ impl Derived {
             key,
         })
     }
+}
+
+/// The hash of what a verifier derives: gates, fixed columns and copies.
+#[cfg(test)]
+pub(crate) fn circuit_digest(statement: &Statement) -> blake3::Hash {
+    let derived = Derived::new(statement, &crate::Silent).unwrap();
+    blake3::hash(format!("{:?}", derived.key.pinned()).as_bytes())
 }
 
 /// The proving key of the last statement that was asked for.
@@ -107,6 +119,9 @@ fn signals(instance: &Instance) -> Vec<Fp> {
 }
 
 /// Whether every window's proof holds, and has no byte to spare.
+///
+/// Each proof comes down to a sum of points that must be zero. Those of a batch are added with
+/// fresh random weights, so a false one passes with odds of 2^-254, and the batch costs one sum.
 pub(crate) fn verify<'a>(
     statement: &Statement,
     mut windows: impl ExactSizeIterator<Item = (Instance, &'a Window)>,
@@ -114,17 +129,45 @@ pub(crate) fn verify<'a>(
 ) -> Result<bool, Error> {
     let Derived { params, key, .. } = Derived::new(statement, progress)?;
     progress.begin("verifying", windows.len() as u64, Unit::Steps);
-    Ok(windows.all(|(instance, window)| {
-        let (mut unread, strategy) = (&window.bytes[..], SingleVerifier::new(&params));
+    let weighted_sum = |(instance, window): (Instance, &Window)| {
+        let (mut unread, signals) = (&window.bytes[..], signals(&instance));
         let mut transcript = Blake2bRead::init(&mut unread);
-        let verdict = plonk::verify_proof(
+        let sum = plonk::verify_proof(
             &params,
             &key,
-            strategy,
-            &[&[&signals(&instance)]],
+            Deferred(&params),
+            &[&[&signals]],
             &mut transcript,
         );
+        let mut sum = sum.ok().filter(|_| unread.is_empty())?;
+        sum.scale(Fp::random(&mut rand_halo2::rng()));
         progress.advance(1);
-        verdict.is_ok() && unread.is_empty()
-    }))
+        Some(sum)
+    };
+    while windows.len() > 0 {
+        let batch: Vec<_> = windows.by_ref().take(BATCH).collect();
+        let sums = batch.into_par_iter().map(weighted_sum);
+        let total = sums.try_reduce_with(|mut total, sum| {
+            total.add_msm(&sum);
+            Some(total)
+        });
+        if !total.flatten().is_some_and(MSM::eval) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Stops short of a proof's last check, and gives the sum that must be zero.
+struct Deferred<'a>(&'a Params<EqAffine>);
+
+impl<'a> VerificationStrategy<'a, EqAffine> for Deferred<'a> {
+    type Output = MSM<'a, EqAffine>;
+
+    fn process<E: EncodedChallenge<EqAffine>>(
+        self,
+        check: impl FnOnce(Self::Output) -> Result<Guard<'a, EqAffine, E>, plonk::Error>,
+    ) -> Result<Self::Output, plonk::Error> {
+        Ok(check(self.0.empty_msm())?.use_challenges())
+    }
 }
