@@ -10,6 +10,7 @@ use crate::FileKind;
 pub enum Error {
     /// A file could not be read or written.
     #[error("{}: {source}", path.display())]
+    #[non_exhaustive]
     Io {
         /// The file.
         path: PathBuf,
@@ -24,6 +25,7 @@ pub enum Error {
     Circuit(#[from] keyproof_gadgets::Error),
     /// A file is not what it should be.
     #[error("not a valid {kind}: {reason}")]
+    #[non_exhaustive]
     Malformed {
         /// What it should be.
         kind: FileKind,
@@ -57,6 +59,7 @@ impl Error {
     }
 
     /// Names the file that an I/O error is about.
+    #[doc(hidden)]
     pub fn io(path: &Path) -> impl Fn(io::Error) -> Self + '_ {
         move |source| Self::Io {
             path: path.to_owned(),

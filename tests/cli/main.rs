@@ -5,6 +5,7 @@ mod blocks;
 mod check;
 mod counts;
 mod dapp;
+mod fixtures;
 mod openssl;
 mod proofs;
 mod research;

@@ -11,6 +11,7 @@ use crate::{Claim, Error, Proof, Statement};
 
 /// The value of one input of a circuit.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Input {
     /// The proof discloses it.
     Public(Value),

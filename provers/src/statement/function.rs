@@ -198,6 +198,7 @@ impl Statement {
     }
 
     /// The user's circuit, unless this statement was read from a file.
+    #[doc(hidden)]
     pub fn gates(&self) -> Option<&Circuit> {
         match &self.subject {
             Subject::Circuit(imported) => imported.gates.as_deref(),
@@ -216,6 +217,7 @@ impl Statement {
     /// The gadget inside the circuit, before any packing: one encryption, the permutation or the
     /// user's circuit. For `aead` it gives the tag from the key, the nonce, the associated data and
     /// the ciphertext, of which an empty one is left out.
+    #[doc(hidden)]
     pub fn function(&self) -> Result<Netlist, Error> {
         Ok(match (&self.subject, self.gates()) {
             (Subject::Cipher(cipher), _) => ciphers::encryption(cipher)?,

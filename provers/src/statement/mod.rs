@@ -2,6 +2,8 @@
 
 mod circuit;
 mod function;
+#[cfg(test)]
+mod pinned;
 mod r1cs;
 pub(crate) mod window;
 
@@ -107,7 +109,8 @@ enum Subject {
 }
 
 impl Statement {
-    /// A block cipher's statement, but for `mac`. Those about files take only the ciphers that such files may have.
+    /// A block cipher's statement, other than [`mac`](Self::mac). Those about files take only the
+    /// ciphers that such files may have.
     pub fn new(kind: StatementKind, cipher: &Cipher) -> Result<Self, Error> {
         match kind {
             StatementKind::Block => {}

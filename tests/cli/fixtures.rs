@@ -1,0 +1,126 @@
+//! What earlier releases wrote. See `tests/fixtures/README.md`.
+
+use std::path::Path;
+
+use keyproof::ciphers::Cipher;
+
+use crate::sandbox::{Sandbox, repository};
+
+const MEMBERS: [&str; 2] = ["papers/memo.txt", "papers/notes/numbers.txt"];
+
+/// A copy of the fixtures, and the commands that start with this word.
+fn commands(word: &str) -> (Sandbox, Vec<String>) {
+    let (sandbox, folder) = (Sandbox::new(), repository("tests/fixtures/v1"));
+    let top = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    for path in top
+        .filter(|path| path.is_file())
+        .chain(MEMBERS.map(|name| folder.join(name)))
+    {
+        let name = path.strip_prefix(&folder).unwrap().to_str().unwrap();
+        sandbox.write(name, std::fs::read(&path).unwrap());
+    }
+    let text = String::from_utf8(sandbox.read("commands.txt")).unwrap();
+    let lines = text.lines().filter(|line| line.starts_with(word));
+    let lines: Vec<_> = lines.map(String::from).collect();
+    assert!(!lines.is_empty());
+    (sandbox, lines)
+}
+
+#[test]
+fn every_fixture_is_in_a_command() {
+    let (sandbox, lines) = commands("");
+    let words: Vec<_> = lines
+        .iter()
+        .flat_map(|line| line.split(' '))
+        .map(Path::new)
+        .collect();
+    for path in sandbox.listing() {
+        let is_ours = path.extension().is_some_and(|extension| extension != "txt");
+        assert!(
+            !is_ours || words.contains(&Path::new(path.file_name().unwrap())),
+            "{path:?}"
+        );
+    }
+    for cipher in Cipher::listed().filter(Cipher::may_seal) {
+        assert!(
+            sandbox.path(&format!("{cipher}.sealed")).exists(),
+            "{cipher}"
+        );
+    }
+    let is_run = |line: &String| {
+        ["open ", "verify ", "prove "]
+            .iter()
+            .any(|word| line.starts_with(word))
+    };
+    assert!(lines.iter().all(is_run));
+}
+
+#[test]
+fn sealed_files_open_whole() {
+    let (sandbox, lines) = commands("open ");
+    for (number, line) in lines.iter().enumerate() {
+        sandbox.ok(&format!("{line} -o {number}"));
+        for name in MEMBERS {
+            assert_eq!(
+                sandbox.read(&format!("{number}/{name}")),
+                sandbox.read(name),
+                "{line}"
+            );
+        }
+    }
+}
+
+#[test]
+fn proofs_verify_and_disclose_what_was_sealed() {
+    let (sandbox, lines) = commands("verify ");
+    let [memo, numbers] = MEMBERS.map(|name| String::from_utf8(sandbox.read(name)).unwrap());
+    for line in lines {
+        let verdict = sandbox.json(&line);
+        let disclosed = match verdict["statement"].as_str().unwrap() {
+            "member" => Some(&memo[..]),
+            "excerpt" => Some(&numbers[5..690]),
+            "openssl" => Some(&numbers[16..64]),
+            _ => None,
+        };
+        assert_eq!(verdict["valid"], true);
+        assert_eq!(verdict["text"].as_str(), disclosed, "{line}");
+    }
+}
+
+#[test]
+fn proving_keys_prove_under_their_verifying_keys() {
+    let (sandbox, lines) = commands("prove ");
+    for line in lines {
+        let made = sandbox.json(&line);
+        let [cipher, curve, ciphertext] =
+            ["cipher", "curve", "ciphertext"].map(|field| made[field].as_str().unwrap());
+        sandbox.ok(&format!(
+            "verify again.proof --vk toy-{curve}.vk --cipher {cipher} --plaintext 7 --ciphertext {ciphertext}"
+        ));
+    }
+}
+
+/// Each binary file has its format's version after the magic. In proofs and Groth16 keys, the
+/// system's byte and the circuit's version follow.
+#[test]
+fn a_later_version_of_any_file_asks_for_an_upgrade() {
+    let (sandbox, _) = commands("");
+    let (format, circuit) = (15, 18);
+    for (name, places) in [
+        ("aes-256.key", &["keyproof-key ".len()][..]),
+        ("aes-256.sealed", &[format]),
+        ("key-halo2.proof", &[format, circuit]),
+        ("toy-bn254.vk", &[format, circuit]),
+        ("toy-bn254.pk", &[format, circuit]),
+    ] {
+        for &place in places {
+            let mut bytes = sandbox.read(name);
+            bytes[place] += 1;
+            sandbox.write("later", bytes);
+            sandbox.fails("inspect later", 2, "upgrade keyproof");
+        }
+    }
+}
