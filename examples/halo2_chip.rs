@@ -11,7 +11,7 @@ use halo2_proofs::pasta::Fp;
 use halo2_proofs::plonk::{Advice, Circuit, Column, ConstraintSystem, Error, Instance, Selector};
 use halo2_proofs::poly::Rotation;
 use keyproof::ciphers::{Cipher, Key};
-use keyproof::gadgets::plonkish::{CipherChip, CipherConfig, to_field};
+use keyproof::gadgets::halo2::{CipherChip, CipherConfig, to_field};
 
 static CIPHER: LazyLock<Cipher> = LazyLock::new(|| "speedy-7-192".parse().expect("a known name"));
 static CHIP: LazyLock<CipherChip> =

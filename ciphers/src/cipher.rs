@@ -32,6 +32,17 @@ pub enum Algorithm {
 }
 
 /// A block cipher, chosen by name with [`str::parse`]. Clones share their constants.
+///
+/// | Name | Cipher |
+/// | --- | --- |
+/// | `aes-128`, `aes-256` | AES |
+/// | `lowmc-N-K-M-R` | LowMC with an N-bit block, a K-bit key, M S-boxes a round and R rounds |
+/// | `speedy-R-192` | SPEEDY with R rounds |
+/// | `mimc5-bls12-381`, `mimc5-bn254`, `mimc5-pallas`, `mimc7-bn254` | MiMC, by exponent and field |
+/// | `gift-128`, `present-80`, `simon-128-128` | Lightweight designs, for comparing costs |
+/// | `lowmc`, `speedy`, `mimc` | `lowmc-256-128-63-14`, `speedy-7-192` and `mimc5-pallas` |
+///
+/// A name may be valid and give no security: see [`status`](Self::status).
 #[derive(Clone)]
 pub struct Cipher(Arc<Inner>);
 
@@ -92,6 +103,7 @@ impl Cipher {
     }
 
     /// The family and its constants.
+    #[doc(hidden)]
     pub fn algorithm(&self) -> &Algorithm {
         &self.0.algorithm
     }
@@ -114,7 +126,7 @@ impl Cipher {
         }
     }
 
-    /// Runs the key schedule.
+    /// Runs the key schedule. Refuses a key outside the [`key_domain`](Self::key_domain).
     pub fn with_key(&self, key: &Key) -> Result<KeyedCipher, Error> {
         self.0.key.check(key.expose())?;
         Ok(KeyedCipher {

@@ -6,7 +6,7 @@ use crate::{Error, Field, Value};
 /// No value of any cipher has this many digits, so longer text is refused unread.
 const MAX_DIGITS: usize = 4096;
 
-/// The set that a cipher's blocks or keys come from.
+/// The set that a cipher's blocks or keys come from. It reads, writes and draws them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Domain {
     /// Strings of this many bits, added by XOR.
@@ -76,6 +76,8 @@ impl Domain {
 
     /// Makes a uniform value from the uniform bytes that `fill` supplies. For a field it asks for
     /// 64 and reduces them, which leaves a bias below 2^-256.
+    ///
+    /// To make a key, fill them from the operating system's generator.
     pub fn sample(self, fill: impl FnOnce(&mut [u8])) -> Value {
         let length = match self {
             Self::Bits(_) => self.bytes(),
@@ -87,6 +89,7 @@ impl Domain {
     }
 
     /// The integer modulo 2^n, or modulo p.
+    #[doc(hidden)]
     pub fn reduce(self, value: &Value) -> Value {
         match self {
             Self::Bits(width) => value.slice(0, width),
@@ -95,6 +98,7 @@ impl Domain {
     }
 
     /// XOR for bits, addition for a field.
+    #[doc(hidden)]
     pub fn add(self, left: &Value, right: &Value) -> Value {
         match self {
             Self::Bits(width) => {
@@ -107,7 +111,18 @@ impl Domain {
         }
     }
 
+    /// XOR for bits, subtraction for a field.
+    pub(crate) fn subtract(self, left: &Value, right: &Value) -> Value {
+        match self {
+            Self::Bits(_) => self.add(left, right),
+            Self::Field(field) => {
+                in_field!(field, F => Value::from_field(left.to_field::<F>() - right.to_field::<F>()))
+            }
+        }
+    }
+
     /// Reads up to [`chunk_bytes`](Self::chunk_bytes) bytes, padded with zeros on the right.
+    #[doc(hidden)]
     pub fn read_chunk(self, bytes: &[u8]) -> Value {
         let mut padded = Zeroizing::new(vec![0; self.chunk_bytes().max(bytes.len())]);
         padded[..bytes.len()].copy_from_slice(bytes);

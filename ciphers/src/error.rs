@@ -20,6 +20,7 @@ pub enum Error {
     #[error(
         "x^{exponent} does not permute this field: gcd({exponent}, p - 1) = {gcd}, and it must be 1"
     )]
+    #[non_exhaustive]
     NotAPermutation {
         /// The exponent asked for.
         exponent: u64,
@@ -40,6 +41,7 @@ pub enum Error {
     Mode(String),
     /// A field cipher was asked for over another field.
     #[error("{cipher} works only over the {field} field")]
+    #[non_exhaustive]
     WrongField {
         /// The cipher's full name.
         cipher: String,

@@ -44,6 +44,7 @@ impl Field {
     }
 
     /// Whether `F` is this field.
+    #[doc(hidden)]
     pub fn is<F: PrimeField>(self) -> bool {
         self.modulus() == Value::from_limbs(F::MODULUS.as_ref().to_vec())
     }

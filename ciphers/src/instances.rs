@@ -61,7 +61,7 @@ pub(crate) fn expand_alias(name: &str) -> &str {
 }
 
 impl Cipher {
-    /// The instances in the table. Other LowMC and SPEEDY parameters work too, by name.
+    /// The instances that `keyproof ciphers` lists. Other LowMC and SPEEDY parameters work too, by name.
     pub fn listed() -> impl Iterator<Item = Self> {
         let parse = |entry: &Entry| entry.name.parse().expect("the table holds valid names");
         TABLE.iter().map(parse)
@@ -76,8 +76,8 @@ impl Cipher {
         self.entry().is_some_and(|entry| entry.may_seal)
     }
 
-    /// What to tell whoever uses an unlisted LowMC instance that has too few rounds for the
-    /// [v3 formula](crate::lowmc::Rounds). A listed one has its [`status`](Self::status).
+    /// What to tell whoever uses an unlisted LowMC instance that has too few rounds for its
+    /// designers' v3 formula. A listed one has its [`status`](Self::status).
     pub fn warning(&self) -> Option<String> {
         let (None, Algorithm::LowMc(lowmc)) = (self.entry(), self.algorithm()) else {
             return None;

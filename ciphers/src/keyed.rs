@@ -93,13 +93,13 @@ impl KeyedCipher {
         &self.cipher
     }
 
-    /// Encrypts one block.
+    /// Encrypts one block. Refuses a value outside the [`block_domain`](Cipher::block_domain).
     pub fn encrypt(&self, plaintext: &Value) -> Result<Value, Error> {
         self.cipher.block_domain().check(plaintext)?;
         Ok(self.engine.encrypt(plaintext))
     }
 
-    /// Decrypts one block.
+    /// Decrypts one block. Refuses a value outside the [`block_domain`](Cipher::block_domain).
     pub fn decrypt(&self, ciphertext: &Value) -> Result<Value, Error> {
         self.cipher.block_domain().check(ciphertext)?;
         Ok(self.engine.decrypt(ciphertext))
@@ -107,6 +107,7 @@ impl KeyedCipher {
 
     /// The state after each round of an encryption, for comparing implementations. It is empty
     /// for a cipher whose code does not expose its state.
+    #[doc(hidden)]
     pub fn round_states(&self, plaintext: &Value) -> Result<Vec<Value>, Error> {
         self.cipher.block_domain().check(plaintext)?;
         Ok(self.engine.round_states(plaintext))

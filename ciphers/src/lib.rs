@@ -1,5 +1,12 @@
 //! The software ciphers and modes behind keyproof. This crate knows nothing of circuits.
 //!
+//! | To | Start from |
+//! | --- | --- |
+//! | name a block cipher, and encrypt a block | [`Cipher`] |
+//! | encrypt or authenticate bytes | [`modes`] |
+//! | use MiMC and its hashes on arkworks field elements | [`mimc`] |
+//! | apply Ascon-p, Gimli, Xoodoo or Keccak-p | [`Permutation`] |
+//!
 //! No outside audit has been done, and only the bulk paths of the bit ciphers avoid branches and
 //! table reads that depend on secrets.
 //!
@@ -14,25 +21,21 @@
 //! # Ok::<(), keyproof_ciphers::Error>(())
 //! ```
 
-pub mod aes;
 mod cipher;
 mod domain;
 mod error;
 mod field;
 mod instances;
 mod keyed;
-pub mod lightweight;
-pub mod lowmc;
 mod matrix;
 pub mod mimc;
 pub mod modes;
 mod permutation;
 mod primitive;
 mod slicing;
-pub mod speedy;
 mod value;
 
-pub use cipher::{Algorithm, Cipher};
+pub use cipher::Cipher;
 pub use domain::Domain;
 pub use error::Error;
 pub use field::Field;
@@ -41,3 +44,18 @@ pub use matrix::BitMatrix;
 pub use permutation::Permutation;
 pub use primitive::Primitive;
 pub use value::{Key, Value};
+
+// What follows is for keyproof's other crates. It is not offered, and may change in any release.
+#[doc(hidden)]
+pub mod aes;
+#[doc(hidden)]
+pub mod bitset;
+#[doc(hidden)]
+pub mod lightweight;
+#[doc(hidden)]
+pub mod lowmc;
+#[doc(hidden)]
+pub mod speedy;
+
+#[doc(hidden)]
+pub use cipher::Algorithm;

@@ -9,6 +9,15 @@ use crate::{Domain, Error, Value};
 ///
 /// A state is the integer that the test vectors write: the words in order for Ascon and Gimli, and
 /// the bytes in order, with little-endian lanes, for Xoodoo and Keccak.
+///
+/// ```
+/// use keyproof_ciphers::Permutation;
+///
+/// let ascon: Permutation = "ascon-p12".parse()?;
+/// let image = ascon.apply(&0.into())?;
+/// assert!(ascon.domain().format(&image).starts_with("78ea7ae5cfebb108"));
+/// # Ok::<(), keyproof_ciphers::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Permutation {
@@ -30,6 +39,7 @@ pub enum Permutation {
 
 impl Permutation {
     /// Every permutation.
+    #[doc(hidden)]
     pub const ALL: [Self; 7] = [
         Self::AsconP12,
         Self::AsconP8,
@@ -64,6 +74,7 @@ impl Permutation {
     }
 
     /// The number of rounds.
+    #[doc(hidden)]
     pub fn rounds(self) -> usize {
         self.facts().2
     }

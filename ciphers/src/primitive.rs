@@ -4,14 +4,19 @@ use std::str::FromStr;
 use crate::lightweight::ascon::AEAD_NAME;
 use crate::{Cipher, Error, Permutation};
 
-/// Anything that has a name and a gadget, chosen with [`str::parse`].
+/// Anything that has a name and a gadget, chosen with [`str::parse`]: a [`Cipher`], a
+/// [`Permutation`], or `ascon-aead128`.
+// The variants are hidden so that more can come, while keyproof's crates must still match them all.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Primitive {
     /// A block cipher.
+    #[doc(hidden)]
     Cipher(Cipher),
     /// A keyless permutation.
+    #[doc(hidden)]
     Permutation(Permutation),
     /// `ascon-aead128`.
+    #[doc(hidden)]
     AsconAead,
 }
 
@@ -29,6 +34,18 @@ impl Primitive {
             Self::Cipher(cipher) => Some(cipher),
             _ => None,
         }
+    }
+}
+
+impl From<Cipher> for Primitive {
+    fn from(cipher: Cipher) -> Self {
+        Self::Cipher(cipher)
+    }
+}
+
+impl From<Permutation> for Primitive {
+    fn from(permutation: Permutation) -> Self {
+        Self::Permutation(permutation)
     }
 }
 

@@ -6,7 +6,8 @@ use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 /// A block, a tag or a field element, as the unsigned integer that the test vectors write.
 ///
-/// Its width is a matter for its [`Domain`](crate::Domain). It is wiped when dropped.
+/// Its width is a matter for its [`Domain`](crate::Domain). It is wiped when dropped, and `==`
+/// does not take constant time.
 #[derive(Clone, Default, PartialEq, Eq, Hash, Zeroize, ZeroizeOnDrop)]
 pub struct Value {
     /// Least significant first, with no zero at the end, so that equal integers compare equal.
@@ -29,7 +30,7 @@ impl Value {
         Zeroizing::new((0..count).map(|index| self.limb(index)).collect())
     }
 
-    /// The integer whose bit `i`, of weight 2^i, is `bit(i)`.
+    /// The integer of `width` bits whose bit `i`, of weight 2^i, is `bit(i)`.
     pub fn from_bits(width: usize, mut bit: impl FnMut(usize) -> bool) -> Self {
         let mut limbs = vec![0; width.div_ceil(64)];
         for index in 0..width {
@@ -73,6 +74,7 @@ impl Value {
     }
 
     /// The `width` bits from `start` upwards.
+    #[doc(hidden)]
     pub fn slice(&self, start: usize, width: usize) -> Self {
         Self::from_bits(width, |index| self.bit(start + index))
     }
@@ -129,12 +131,14 @@ impl From<u64> for Value {
     }
 }
 
+#[doc(hidden)]
 impl From<&BigUint> for Value {
     fn from(integer: &BigUint) -> Self {
         Self::from_limbs(integer.to_u64_digits())
     }
 }
 
+#[doc(hidden)]
 impl From<&Value> for BigUint {
     fn from(value: &Value) -> Self {
         Self::from_bytes_be(&value.to_be_bytes(8 * value.limbs.len()))

@@ -1,4 +1,4 @@
-/// Why a netlist could not be evaluated or lowered.
+/// Why a circuit could not be read, evaluated or lowered.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -16,9 +16,11 @@ pub enum Error {
     Table(String),
     /// A pasted table is valid in two bases.
     #[error("the table is valid both as decimal and as hex; say which with --base 10 or --base 16")]
+    #[doc(hidden)]
     AmbiguousBase,
     /// A Bristol file is malformed.
     #[error("line {line}: {problem}")]
+    #[non_exhaustive]
     Bristol {
         /// Where, counted from 1.
         line: usize,

@@ -1,19 +1,34 @@
 //! Cipher gadgets for R1CS and Plonkish circuits.
 //!
-//! A gadget in [`ciphers`] says once what a cipher computes, as a [`netlist`]. A lowering such as
-//! [`r1cs`] makes any netlist cheap, and knows no cipher by name. To call a cipher inside your
-//! own circuit, start from [`arkworks`]. Bristol and Verilog circuits are in [`boolean`].
+//! | To | Start from |
+//! | --- | --- |
+//! | call a cipher inside your own arkworks circuit | [`arkworks`] |
+//! | call a cipher inside your own halo2 circuit | [`halo2`] |
+//! | describe a function of your own | [`netlist`], with [`ciphers`] and [`signals`] for its parts |
+//! | lower it to few constraints, and write `.r1cs` and `.wtns` | [`r1cs`] |
+//! | read a Bristol or Verilog circuit, or write Bristol | [`boolean`] |
+//!
+//! A gadget says once what a cipher computes, as a netlist. A lowering makes any netlist cheap,
+//! and knows no cipher by name.
+//!
+//! No outside audit has been done.
 
 pub mod arkworks;
 pub mod boolean;
 pub mod ciphers;
 mod error;
-pub mod modes;
+pub mod halo2;
 pub mod netlist;
 mod plan;
-pub mod plonkish;
 pub mod r1cs;
 pub mod signals;
-pub mod verilog;
 
 pub use error::Error;
+
+// What follows is for keyproof's other crates. It is not offered, and may change in any release.
+#[doc(hidden)]
+pub mod modes;
+#[doc(hidden)]
+pub mod plonkish;
+#[doc(hidden)]
+pub mod verilog;

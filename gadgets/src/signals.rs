@@ -2,6 +2,14 @@
 //!
 //! A field element, or a string of up to 248 bits, is one signal. A longer string is 128-bit
 //! limbs, least significant first.
+//!
+//! ```
+//! use keyproof_ciphers::{Domain, Value};
+//! use keyproof_gadgets::signals;
+//!
+//! let key = Value::from_bits(256, |bit| bit == 1 || bit == 128);
+//! assert_eq!(signals::split(Domain::Bits(256), &key), [2.into(), 1.into()]);
+//! ```
 
 use std::ops::Range;
 
@@ -13,6 +21,7 @@ const MAX_SIGNAL_BITS: usize = 248;
 const LIMB_BITS: usize = 128;
 
 /// The bits that each signal of a `width`-bit string holds.
+#[doc(hidden)]
 pub fn limbs(width: usize) -> impl Iterator<Item = Range<usize>> {
     let size = if width > MAX_SIGNAL_BITS {
         LIMB_BITS
@@ -24,7 +33,7 @@ pub fn limbs(width: usize) -> impl Iterator<Item = Range<usize>> {
         .map(move |start| start..width.min(start + size))
 }
 
-/// The signals of a value.
+/// The signals of a value, which must be in the domain: higher bits are left out.
 pub fn split(domain: Domain, value: &Value) -> Vec<Value> {
     match domain {
         Domain::Bits(width) => limbs(width)
@@ -34,7 +43,8 @@ pub fn split(domain: Domain, value: &Value) -> Vec<Value> {
     }
 }
 
-/// Adds the input signals of a value. Each is held to its width, so limbs cannot overlap.
+/// Adds an input for each signal of a value, and returns the value. Each is held to its width, so
+/// limbs cannot overlap. [`split`] gives what to put in them.
 pub fn input(net: &mut Netlist, domain: Domain) -> Word {
     let Domain::Bits(width) = domain else {
         return Word::Element(net.input_element());
@@ -47,6 +57,7 @@ pub fn input(net: &mut Netlist, domain: Domain) -> Word {
 }
 
 /// The signals of a word.
+#[doc(hidden)]
 pub fn pack(net: &mut Netlist, word: &Word) -> Vec<Element> {
     match word {
         Word::Bits(bits) => limbs(bits.len())
@@ -56,7 +67,7 @@ pub fn pack(net: &mut Netlist, word: &Word) -> Vec<Element> {
     }
 }
 
-/// Adds the output signals of a word.
+/// Adds an output for each signal of a word.
 pub fn output(net: &mut Netlist, word: &Word) {
     for signal in pack(net, word) {
         net.output(Word::Element(signal));

@@ -154,7 +154,7 @@ impl Writer<'_> {
                 .extend(word.element().map(|element| (element, wire.clone())));
         }
         let mut label: Option<&Label> = None;
-        for node in netlist.nodes() {
+        for node in &netlist.nodes {
             if label.replace(&node.label) != Some(&node.label) {
                 self.lines.push(format!("\n  // {}", node.label));
             }

@@ -43,17 +43,17 @@ impl<F: PrimeField> Feistel<F> {
         })
     }
 
-    /// e.
+    /// The exponent of the power map.
     pub fn exponent(&self) -> u64 {
         self.exponent
     }
 
-    /// c_0 and onwards.
+    /// The round constants, one for each round.
     pub fn constants(&self) -> &[F] {
         &self.constants
     }
 
-    /// Permutes [xL, xR]. The last round does not swap.
+    /// Permutes `[xL, xR]`. The last round does not swap.
     pub fn permute(&self, key: F, state: [F; 2]) -> [F; 2] {
         let round =
             |[left, right]: [F; 2], c: &F| [right + power(left + key + c, self.exponent), left];

@@ -1,4 +1,20 @@
 //! MiMC (Albrecht, Grassi, Rechberger, Roy and Tiessen) over any prime field.
+//!
+//! An [`Instance`] has the constants of gnark or of circomlib. [`Mimc::new`] takes your own.
+//!
+//! ```
+//! use ark_bn254::Fr;
+//! use keyproof_ciphers::mimc::{Instance, Mimc, keccak_chain};
+//!
+//! let circomlib = Instance::MIMC7_BN254.over::<Fr>()?;
+//! let (key, block) = (Fr::from(2), Fr::from(1));
+//! assert_eq!(circomlib.decrypt(key, circomlib.encrypt(key, block)), block);
+//!
+//! let rounds = Mimc::<Fr>::least_rounds(5)?;
+//! let own = Mimc::<Fr>::new(5, keccak_chain("my protocol").take(rounds).collect())?;
+//! assert_eq!(own.constants().len(), 110);
+//! # Ok::<(), keyproof_ciphers::Error>(())
+//! ```
 
 mod feistel;
 mod named;
@@ -55,12 +71,12 @@ impl<F: PrimeField> Mimc<F> {
         Ok(degrees.take_while(|degree| *degree < modulus).count())
     }
 
-    /// e.
+    /// The exponent of the power map.
     pub fn exponent(&self) -> u64 {
         self.exponent
     }
 
-    /// c_0 and onwards.
+    /// The round constants, one for each round.
     pub fn constants(&self) -> &[F] {
         &self.constants
     }
@@ -73,7 +89,7 @@ impl<F: PrimeField> Mimc<F> {
         })
     }
 
-    /// E_k(x).
+    /// Encrypts one element.
     pub fn encrypt(&self, key: F, plaintext: F) -> F {
         self.round_states(key, plaintext)
             .last()
@@ -104,7 +120,8 @@ fn power<F: PrimeField>(base: F, exponent: u64) -> F {
     })
 }
 
-/// h_1, h_2 and so on, where h_0 is the Keccak-256 of `seed` and each is the hash of the last.
+/// Round constants as gnark and circomlib draw them: h_1, h_2 and so on without end, where h_0 is
+/// the Keccak-256 of `seed` and each is the hash of the last.
 pub fn keccak_chain<F: PrimeField>(seed: &str) -> impl Iterator<Item = F> + use<F> {
     std::iter::successors(Some(Keccak256::digest(seed)), |h| {
         Some(Keccak256::digest(h))

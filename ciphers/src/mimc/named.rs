@@ -60,11 +60,13 @@ impl Instance {
     }
 
     /// e.
+    #[doc(hidden)]
     pub fn exponent(&self) -> u64 {
         self.exponent
     }
 
     /// c_0 and onwards, one for each round.
+    #[doc(hidden)]
     pub fn constants(&self) -> Vec<Value> {
         in_field!(self.field, F => self.constants_in::<F>().map(Value::from_field).collect())
     }

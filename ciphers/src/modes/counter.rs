@@ -2,15 +2,16 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
-use crate::field::in_field;
 use crate::slicing::BATCH;
-use crate::{Domain, Error, Field, KeyedCipher, Value};
+use crate::{Domain, Error, KeyedCipher, Value};
 
 /// The chunks in one parallel task of a bit cipher.
 const TASK_CHUNKS: usize = 8 * BATCH;
 
-/// Counter mode: chunk i is added to the encryption of nonce + i. It gives no integrity, and a
-/// nonce must not be used twice with one key.
+/// Counter mode: chunk i is added to the encryption of nonce + i. It gives no integrity.
+///
+/// Under one key no sum nonce + i may be used twice, so the nonces of two messages must lie
+/// further apart than the messages are long. Draw them at random: 0, 1, 2 and so on are not safe.
 ///
 /// A bit cipher XORs, so its ciphertext is as long as its plaintext. A field cipher adds, and
 /// stores a 32-byte element for each 31-byte chunk. Long inputs use all cores.
@@ -34,11 +35,13 @@ impl<'a> Counter<'a> {
     }
 
     /// The cipher's input for a chunk: nonce + `index`, modulo 2^n or p.
+    #[doc(hidden)]
     pub fn input(domain: Domain, nonce: &Value, index: u64) -> Value {
         domain.reduce(&Value::from(&(BigUint::from(nonce) + index)))
     }
 
-    /// The length of the ciphertext of `length` bytes, saturating at `u64::MAX`.
+    /// The length of the ciphertext of `length` bytes under a cipher with this block domain. It
+    /// saturates at `u64::MAX`.
     pub fn ciphertext_length(domain: Domain, length: u64) -> u64 {
         match domain {
             Domain::Bits(_) => length,
@@ -51,25 +54,28 @@ impl<'a> Counter<'a> {
 
     /// Encrypts `data`, which starts at chunk `first` of the stream.
     pub fn encrypt(&self, first: u64, data: &mut Vec<u8>) {
-        let Domain::Field(field) = self.domain else {
+        if let Domain::Bits(_) = self.domain {
             return self.xor_keystream(first, data);
-        };
+        }
         let sizes = (self.domain.chunk_bytes(), self.domain.bytes());
         *data = self.map_chunks(first, data, sizes, |chunk, keystream| {
             let chunk = self.domain.read_chunk(chunk);
-            Domain::Field(field).add(&chunk, keystream)
+            self.domain.add(&chunk, keystream)
         });
     }
 
     /// Decrypts `data`, which starts at chunk `first` of the stream, and keeps at most `length`
-    /// bytes. It takes any input: a field cipher keeps the low 248 bits of each difference.
+    /// bytes. Give the plaintext's length, since a field cipher pads its last chunk with zeros.
+    ///
+    /// It takes any input: a field cipher keeps the low 248 bits of each difference.
     pub fn decrypt(&self, first: u64, data: &mut Vec<u8>, length: usize) {
         match self.domain {
             Domain::Bits(_) => self.xor_keystream(first, data),
-            Domain::Field(field) => {
+            Domain::Field(_) => {
                 let sizes = (self.domain.bytes(), self.domain.chunk_bytes());
                 *data = self.map_chunks(first, data, sizes, |element, keystream| {
-                    subtract(field, &Value::from_be_bytes(element), keystream)
+                    self.domain
+                        .subtract(&Value::from_be_bytes(element), keystream)
                 });
             }
         }
@@ -117,10 +123,6 @@ impl<'a> Counter<'a> {
                 },
             );
     }
-}
-
-fn subtract(field: Field, left: &Value, right: &Value) -> Value {
-    in_field!(field, F => Value::from_field(left.to_field::<F>() - right.to_field::<F>()))
 }
 
 /// Writes `start`, `start` + 1 and so on, modulo 2^`width`, one limb position at a time.

@@ -4,6 +4,8 @@ use std::str::FromStr;
 use crate::{Cipher, Domain, Error, KeyedCipher, Value};
 
 /// A way to authenticate a message with a block cipher. Use a key in one mode only.
+///
+/// [`str::parse`] takes `prefixed`, `cbc-mac` and `cmac`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MacMode {
@@ -18,6 +20,7 @@ pub enum MacMode {
 
 impl MacMode {
     /// Refuses a cipher or a message length that the mode cannot take.
+    #[doc(hidden)]
     pub fn check(self, cipher: &Cipher, length: u64) -> Result<(), Error> {
         let chunk = super::chunk_bytes(cipher)? as u64;
         match self {
@@ -63,7 +66,8 @@ impl fmt::Display for MacMode {
     }
 }
 
-/// A tag in the making, for a message that arrives in pieces.
+/// A message authentication code. [`Mac::tag`] takes a whole message, and [`Mac::new`] one that
+/// arrives in pieces.
 pub struct Mac<'a> {
     keyed: &'a KeyedCipher,
     mode: MacMode,
@@ -76,7 +80,7 @@ pub struct Mac<'a> {
 }
 
 impl<'a> Mac<'a> {
-    /// Starts on a message of `length` bytes.
+    /// Starts on a message of `length` bytes. Refuses a cipher or a length that the mode cannot take.
     pub fn new(keyed: &'a KeyedCipher, mode: MacMode, length: u64) -> Result<Self, Error> {
         mode.check(keyed.cipher(), length)?;
         Ok(Self {

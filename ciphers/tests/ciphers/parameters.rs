@@ -25,11 +25,15 @@ fn cubing_works_where_it_permutes() {
 #[test]
 fn mimc_refuses_what_does_not_permute_or_is_too_short() {
     let mimc = |e, rounds| Mimc::<ark_bn254::Fr>::new(e, keccak_chain("x").take(rounds).collect());
-    let cubing = Error::NotAPermutation {
-        exponent: 3,
-        gcd: 3,
-    };
-    assert_eq!(mimc(3, 161).unwrap_err(), cubing);
+    let cubing = mimc(3, 161).unwrap_err();
+    assert!(matches!(
+        cubing,
+        Error::NotAPermutation {
+            exponent: 3,
+            gcd: 3,
+            ..
+        }
+    ));
     assert_eq!("mimc3-bn254".parse::<Cipher>().unwrap_err(), cubing);
     assert!(mimc(5, 109).unwrap_err().to_string().contains("110 rounds"));
     assert!(mimc(5, 110).is_ok() && mimc(1, 500).is_err() && mimc(0, 500).is_err());

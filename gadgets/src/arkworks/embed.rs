@@ -213,7 +213,20 @@ impl<F: PrimeField> Instance<F> {
 }
 
 impl<F: PrimeField> Embedding<'_, F> {
-    fn instantiate(&self, rest: &[FpVar<F>]) -> Synthesis<Instance<F>> {
+    pub(super) fn elements(&self, inputs: &[FpVar<F>]) -> Synthesis<Vec<FpVar<F>>> {
+        self.outputs(inputs, Instance::element)
+    }
+
+    pub(super) fn bits(&self, inputs: &[FpVar<F>]) -> Synthesis<Vec<Boolean<F>>> {
+        self.outputs(inputs, Instance::bit)
+    }
+
+    /// States the constraints that follow the key schedule, and reads each output.
+    fn outputs<T>(
+        &self,
+        rest: &[FpVar<F>],
+        read: fn(&Instance<F>, &Row<F>) -> Synthesis<T>,
+    ) -> Synthesis<Vec<T>> {
         let (template, inputs) = (self.template, [&self.key, rest].concat());
         if inputs.len() != template.input_wires() {
             return Err(SynthesisError::ArityMismatch);
@@ -224,34 +237,16 @@ impl<F: PrimeField> Embedding<'_, F> {
         }
         let Piece {
             r1cs,
+            outputs,
             key_constraints,
             ..
         } = &template.piece;
         let constraints = *key_constraints..r1cs.constraints();
-        Ok(Instance {
+        let instance = Instance {
             witness: template.extend(&inputs, &mut wires, r1cs.wires(), constraints)?,
             cs: inputs.cs(),
             wires,
-        })
-    }
-
-    pub(super) fn elements(&self, inputs: &[FpVar<F>]) -> Synthesis<Vec<FpVar<F>>> {
-        let instance = self.instantiate(inputs)?;
-        self.template
-            .piece
-            .outputs
-            .iter()
-            .map(|row| instance.element(row))
-            .collect()
-    }
-
-    pub(super) fn bits(&self, inputs: &[FpVar<F>]) -> Synthesis<Vec<Boolean<F>>> {
-        let instance = self.instantiate(inputs)?;
-        self.template
-            .piece
-            .outputs
-            .iter()
-            .map(|row| instance.bit(row))
-            .collect()
+        };
+        outputs.iter().map(|row| read(&instance, row)).collect()
     }
 }

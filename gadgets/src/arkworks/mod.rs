@@ -20,6 +20,8 @@
 //! ```
 
 mod embed;
+#[cfg(test)]
+mod forgeries;
 
 use ark_ff::PrimeField;
 use ark_r1cs_std::boolean::Boolean;
@@ -34,7 +36,10 @@ use crate::ciphers::{self, mimc::Rounds};
 use crate::netlist::{Element, Netlist, Word};
 use embed::{Embedding, Template};
 
-/// LowMC, SPEEDY or any other cipher over bits.
+/// AES, LowMC, SPEEDY or any other cipher over bits.
+///
+/// A key or a block is the bits of its [`Value`](keyproof_ciphers::Value), least significant
+/// first. That integer is big-endian, so AES's last byte comes first.
 pub struct BitCipherGadget<F: PrimeField>(Template<F>);
 
 /// A key whose schedule is already in the circuit.
@@ -64,6 +69,8 @@ impl<F: PrimeField> BitCipherGadget<F> {
 
 impl<F: PrimeField> Schedule<'_, F> {
     /// Adds the constraints of one block, and returns its ciphertext.
+    ///
+    /// A block of the wrong length gives `SynthesisError::ArityMismatch`.
     pub fn encrypt(&self, plaintext: &[Boolean<F>]) -> Synthesis<Vec<Boolean<F>>> {
         self.0.bits(&to_elements(plaintext))
     }
@@ -74,6 +81,22 @@ fn to_elements<F: PrimeField>(bits: &[Boolean<F>]) -> Vec<FpVar<F>> {
 }
 
 /// The MiMC cipher and its hash.
+///
+/// ```
+/// use ark_bn254::Fr;
+/// use ark_r1cs_std::{fields::fp::FpVar, prelude::*};
+/// use ark_relations::gr1cs::ConstraintSystem;
+/// use keyproof_ciphers::mimc::Instance;
+/// use keyproof_gadgets::arkworks::MimcGadget;
+///
+/// let mimc = Instance::MIMC5_BN254.over::<Fr>()?;
+/// let cs = ConstraintSystem::new_ref();
+/// let secret = FpVar::new_witness(cs.clone(), || Ok(Fr::from(7)))?;
+/// let digest = MimcGadget::new(&mimc)?.hash(&FpVar::zero(), &[secret])?;
+/// assert_eq!(digest.value()?, mimc.hash(0.into(), &[7.into()]));
+/// assert!(cs.is_satisfied()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct MimcGadget<F: PrimeField> {
     encrypt: Template<F>,
     compress: Template<F>,

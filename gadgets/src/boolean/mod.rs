@@ -2,21 +2,28 @@
 //! people's circuits arrive.
 //!
 //! ```
-//! use keyproof_gadgets::boolean::Circuit;
+//! use keyproof_gadgets::{boolean::Circuit, ciphers, r1cs::R1cs};
 //!
 //! let half_adder = Circuit::from_bristol("2 4\n2 1 1\n1 2\n2 1 0 1 2 XOR\n2 1 0 1 3 AND")?;
 //! assert_eq!(half_adder.evaluate(&[1.into(), 1.into()])?, [2.into()]);
 //! assert_eq!((half_adder.ands(), half_adder.and_depth()), (1, 1));
-//! # Ok::<(), keyproof_gadgets::Error>(())
+//! let r1cs = R1cs::<ark_bn254::Fr>::compile(&half_adder.to_netlist("half adder")?)?;
+//! r1cs.check(&r1cs.witness(&[1.into(), 1.into()])?)?;
+//!
+//! let simon = Circuit::from_netlist(&ciphers::encryption(&"simon-128-128".parse()?)?)?;
+//! assert_eq!(simon.ands(), 68 * 64);
+//! let mut file = Vec::new();
+//! simon.write_bristol(&mut file)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod bristol;
 pub(crate) mod decompose;
 mod expand;
 mod import;
+mod measure;
+mod simplify;
 mod yosys;
-
-use std::collections::{BinaryHeap, HashMap};
 
 use keyproof_ciphers::Value;
 
@@ -43,12 +50,11 @@ struct Gate {
 
 /// A straight-line program of two-input XOR and AND gates, with free negation.
 ///
-/// Wire 0 is the constant, the inputs' bits come next, and then each gate has a wire. Every value
-/// is least significant bit first.
+/// Every value is least significant bit first.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Circuit {
     input_widths: Vec<usize>,
-    /// The wire of the first gate.
+    /// Wire 0 is the constant and the inputs' bits come next. From here on, each gate has a wire.
     first_gate: usize,
     gates: Vec<Gate>,
     outputs: Vec<Vec<Bit>>,
@@ -56,6 +62,7 @@ pub struct Circuit {
 
 impl Circuit {
     /// A circuit with inputs of these widths, and no gates yet.
+    #[doc(hidden)]
     pub fn new(input_widths: &[usize]) -> Self {
         Self {
             input_widths: input_widths.to_vec(),
@@ -66,6 +73,7 @@ impl Circuit {
     }
 
     /// The bits of one input.
+    #[doc(hidden)]
     pub fn input(&self, index: usize) -> Vec<Bit> {
         let start = 1 + self.input_widths[..index].iter().sum::<usize>();
         (start..start + self.input_widths[index])
@@ -74,6 +82,7 @@ impl Circuit {
     }
 
     /// The XOR of two bits.
+    #[doc(hidden)]
     pub fn xor(&mut self, a: Bit, b: Bit) -> Bit {
         let sum = match [a.index().min(b.index()), a.index().max(b.index())] {
             [low, high] if low == high => Bit::ZERO,
@@ -84,6 +93,7 @@ impl Circuit {
     }
 
     /// The AND of two bits.
+    #[doc(hidden)]
     pub fn and(&mut self, a: Bit, b: Bit) -> Bit {
         match [a.min(b), a.max(b)] {
             [low, high] if low == Bit::ZERO || low == !high => Bit::ZERO,
@@ -93,6 +103,7 @@ impl Circuit {
     }
 
     /// Adds an output.
+    #[doc(hidden)]
     pub fn output(&mut self, bits: Vec<Bit>) {
         self.outputs.push(bits);
     }
@@ -105,56 +116,6 @@ impl Circuit {
     /// The width of each output.
     pub fn output_widths(&self) -> Vec<usize> {
         self.outputs.iter().map(Vec::len).collect()
-    }
-
-    /// The number of AND gates.
-    pub fn ands(&self) -> usize {
-        self.gates.iter().filter(|gate| gate.is_and()).count()
-    }
-
-    /// The number of XOR gates.
-    pub fn xors(&self) -> usize {
-        self.gates.len() - self.ands()
-    }
-
-    /// The most AND gates on a path from an input to an output.
-    pub fn and_depth(&self) -> usize {
-        let depths = self.depths(Gate::is_and);
-        self.output_bits()
-            .map(|bit| depths[bit.index()])
-            .max()
-            .unwrap_or(0) as usize
-    }
-
-    /// The steps of a schedule that does up to `lanes` ANDs at once, longest path first. This
-    /// bounds the k-parallel multiplicative complexity.
-    pub fn parallel_ands(&self, lanes: usize) -> usize {
-        let readers = self.readers();
-        let mut heights = vec![0; self.wires()];
-        for (wire, gate) in self.numbered_gates().rev() {
-            let above = readers[wire].iter().map(|&reader| heights[reader]).max();
-            heights[wire] = above.unwrap_or(0) + usize::from(gate.is_and());
-        }
-        let mut missing = vec![2; self.wires()];
-        let mut computed: Vec<usize> = (1..self.first_gate).collect();
-        let (mut ready, mut steps) = (BinaryHeap::new(), 0);
-        loop {
-            while let Some(wire) = computed.pop() {
-                for &reader in &readers[wire] {
-                    missing[reader] -= 1;
-                    match (missing[reader], self.is_and(reader)) {
-                        (0, true) => ready.push((heights[reader], reader)),
-                        (0, false) => computed.push(reader),
-                        _ => {}
-                    }
-                }
-            }
-            if ready.is_empty() {
-                return steps;
-            }
-            computed.extend((0..lanes.max(1)).map_while(|_| Some(ready.pop()?.1)));
-            steps += 1;
-        }
     }
 
     /// The outputs, for one value of each input.
@@ -198,39 +159,6 @@ impl Circuit {
             ));
         }
         other.renamed_outputs(&wires)
-    }
-
-    /// The same function, with no gate repeated and none that the outputs do not need.
-    fn simplified(&self) -> Self {
-        let merged = self.without_repeats();
-        // Folding a repeat can leave its operands unused.
-        merged.without_repeats()
-    }
-
-    fn without_repeats(&self) -> Self {
-        let mut needed = vec![false; self.wires()];
-        self.output_bits()
-            .for_each(|bit| needed[bit.index()] = true);
-        for (wire, gate) in self.numbered_gates().rev() {
-            for operand in gate.operands {
-                needed[operand.index()] |= needed[wire];
-            }
-        }
-        let (mut copy, mut seen) = (Self::new(&self.input_widths), HashMap::new());
-        let mut wires: Vec<Bit> = (0..self.wires()).map(Bit::at).collect();
-        for (wire, gate) in self.numbered_gates().filter(|&(wire, _)| needed[wire]) {
-            let fresh = copy.wires();
-            wires[wire] = copy.apply(gate.operation, gate.operands.map(|b| renamed(&wires, b)));
-            if let Some(made) = copy.gate(fresh) {
-                let first = *seen.entry(made).or_insert(fresh);
-                if first != fresh {
-                    copy.gates.pop();
-                    wires[wire] = Bit::at(first).flip_if(wires[wire].is_negated());
-                }
-            }
-        }
-        copy.outputs = self.renamed_outputs(&wires);
-        copy
     }
 
     fn renamed_outputs(&self, wires: &[Bit]) -> Vec<Vec<Bit>> {

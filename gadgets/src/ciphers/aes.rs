@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use keyproof_ciphers::{BitMatrix, aes};
 
+use super::words::{join, split};
 use crate::netlist::{Bit, Netlist, Table, Word};
 
 type Byte = Vec<Bit>;
@@ -23,7 +24,7 @@ static MIX_COLUMN: LazyLock<Arc<BitMatrix>> = LazyLock::new(|| {
 });
 
 /// Cipher(), for a key of 128 or 256 bits.
-pub fn encrypt(net: &mut Netlist, key: &[Bit], plaintext: &[Bit]) -> Vec<Bit> {
+pub(super) fn encrypt(net: &mut Netlist, key: &[Bit], plaintext: &[Bit]) -> Vec<Bit> {
     let round_keys = key_expansion(net, key);
     let mut state = net.step("AddRoundKey").xor_each(plaintext, &round_keys[0]);
     for (number, round_key) in round_keys.iter().enumerate().skip(1) {
@@ -35,8 +36,8 @@ pub fn encrypt(net: &mut Netlist, key: &[Bit], plaintext: &[Bit]) -> Vec<Bit> {
 }
 
 /// One round under its round key. The last has no MixColumns.
-pub fn round(net: &mut Netlist, round_key: &[Bit], state: &[Bit], last: bool) -> Vec<Bit> {
-    let state = sub_bytes(net.step("SubBytes"), &bytes(state));
+fn round(net: &mut Netlist, round_key: &[Bit], state: &[Bit], last: bool) -> Vec<Bit> {
+    let state = sub_bytes(net.step("SubBytes"), &split(state, 8));
     let mut state: Vec<Byte> = (0..16)
         .map(|i| state[(i + 4 * (i % 4)) % 16].clone())
         .collect();
@@ -44,21 +45,20 @@ pub fn round(net: &mut Netlist, round_key: &[Bit], state: &[Bit], last: bool) ->
         net.step("MixColumns");
         let mixed = state
             .chunks(4)
-            .flat_map(|column| net.multiply(&MIX_COLUMN, &column.concat()));
+            .flat_map(|column| net.multiply_matrix(&MIX_COLUMN, &column.concat()));
         state = mixed
             .collect::<Vec<Bit>>()
             .chunks(8)
             .map(Vec::from)
             .collect();
     }
-    net.step("AddRoundKey")
-        .xor_each(&integer(&state), round_key)
+    net.step("AddRoundKey").xor_each(&join(&state), round_key)
 }
 
 /// KeyExpansion(): the 11 or 15 round keys.
-pub fn key_expansion(net: &mut Netlist, key: &[Bit]) -> Vec<Vec<Bit>> {
+fn key_expansion(net: &mut Netlist, key: &[Bit]) -> Vec<Vec<Bit>> {
     net.step("KeyExpansion");
-    let mut w: Vec<Vec<Byte>> = bytes(key).chunks(4).map(Vec::from).collect();
+    let mut w: Vec<Vec<Byte>> = split(key, 8).chunks(4).map(Vec::from).collect();
     let (nk, mut rcon) = (w.len(), 1);
     for i in nk..4 * (nk + 7) {
         net.begin_round(i / 4);
@@ -80,22 +80,9 @@ pub fn key_expansion(net: &mut Netlist, key: &[Bit]) -> Vec<Vec<Bit>> {
         );
     }
     net.begin_round(0);
-    w.chunks(4).map(|words| integer(&words.concat())).collect()
-}
-
-/// The S-box on one byte.
-pub fn sbox(net: &mut Netlist, byte: &[Bit]) -> Vec<Bit> {
-    net.lookup(&SBOX, byte)
+    w.chunks(4).map(|words| join(&words.concat())).collect()
 }
 
 fn sub_bytes(net: &mut Netlist, bytes: &[Byte]) -> Vec<Byte> {
-    bytes.iter().map(|byte| sbox(net, byte)).collect()
-}
-
-fn bytes(integer: &[Bit]) -> Vec<Byte> {
-    integer.chunks(8).rev().map(Vec::from).collect()
-}
-
-fn integer(bytes: &[Byte]) -> Vec<Bit> {
-    bytes.iter().rev().flatten().copied().collect()
+    bytes.iter().map(|byte| net.lookup(&SBOX, byte)).collect()
 }

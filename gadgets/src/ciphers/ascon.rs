@@ -11,7 +11,7 @@ static SBOX: LazyLock<Arc<Table>> =
     LazyLock::new(|| Arc::new(Table::new(ascon::SBOX, 5).expect("the S-box is a table")));
 
 /// Ascon-p with up to 12 rounds. S0 is the most significant word.
-pub fn permute(net: &mut Netlist, rounds: usize, state: &[Bit]) -> Vec<Bit> {
+pub(super) fn permute(net: &mut Netlist, rounds: usize, state: &[Bit]) -> Vec<Bit> {
     let mut s = split(state, 64);
     for (round, &c) in ROUND_CONSTANTS[12 - rounds..].iter().enumerate() {
         net.begin_round(round);

@@ -11,7 +11,7 @@ static SBOX: LazyLock<Arc<Table>> =
     LazyLock::new(|| Arc::new(Table::new(gift::SBOX, 4).expect("the S-box is a table")));
 
 /// All 40 rounds.
-pub fn encrypt(net: &mut Netlist, key: &[Bit], plaintext: &[Bit]) -> Vec<Bit> {
+pub(super) fn encrypt(net: &mut Netlist, key: &[Bit], plaintext: &[Bit]) -> Vec<Bit> {
     let (mut b, mut k) = (plaintext.to_vec(), key.to_vec());
     for (round, constant) in (1..).zip(gift::ROUND_CONSTANTS) {
         net.begin_round(round);

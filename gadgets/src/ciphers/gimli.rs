@@ -6,7 +6,7 @@ use super::words::{and, constant, join, rotate_left, split, xor};
 use crate::netlist::{Bit, Netlist, Word};
 
 /// All 24 rounds, numbered downwards.
-pub fn permute(net: &mut Netlist, state: &[Bit]) -> Vec<Bit> {
+pub(super) fn permute(net: &mut Netlist, state: &[Bit]) -> Vec<Bit> {
     let mut s = split(state, 32);
     for round in (1..=ROUNDS).rev() {
         net.begin_round(round as usize);

@@ -19,7 +19,7 @@ pub(super) fn chi(width: usize) -> Arc<Table> {
 }
 
 /// All 12 + 2l rounds, on a state of 25 lanes of whole bytes.
-pub fn permute(net: &mut Netlist, state: &[Bit]) -> Vec<Bit> {
+pub(super) fn permute(net: &mut Netlist, state: &[Bit]) -> Vec<Bit> {
     let w = state.len() / 25;
     let mut a: Vec<Vec<Bit>> = swap_bytes(state).chunks(w).map(Vec::from).collect();
     for (round, rc) in round_constants(w).into_iter().enumerate() {

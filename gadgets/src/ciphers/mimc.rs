@@ -8,7 +8,7 @@ use crate::netlist::{Element, Netlist, Word};
 
 /// An exponent and round constants, in their field.
 #[derive(Clone, Debug)]
-pub struct Rounds {
+pub(crate) struct Rounds {
     exponent: u64,
     constants: Vec<Value>,
     modulus: Value,
@@ -16,7 +16,7 @@ pub struct Rounds {
 
 impl Rounds {
     /// Those of a named instance.
-    pub fn named(instance: &Instance) -> Self {
+    pub(super) fn named(instance: &Instance) -> Self {
         Self {
             exponent: instance.exponent(),
             constants: instance.constants(),
@@ -33,7 +33,7 @@ impl Rounds {
     }
 
     /// F_i(x) = (x + k + c_i)^e.
-    pub fn round(&self, net: &mut Netlist, i: usize, key: Element, x: Element) -> Element {
+    fn round(&self, net: &mut Netlist, i: usize, key: Element, x: Element) -> Element {
         net.require_modulus(self.modulus.clone());
         net.begin_round(i);
         let base = net.step("power").sum(&[x, key], &self.constants[i]);
@@ -41,7 +41,7 @@ impl Rounds {
     }
 
     /// E_k(x): every round in turn, then the key once more.
-    pub fn encrypt(&self, net: &mut Netlist, key: Element, plaintext: Element) -> Element {
+    pub(crate) fn encrypt(&self, net: &mut Netlist, key: Element, plaintext: Element) -> Element {
         let mut x = plaintext;
         for i in 0..self.constants.len() {
             x = self.round(net, i, key, x);
@@ -51,13 +51,18 @@ impl Rounds {
     }
 
     /// One step of the Miyaguchi-Preneel hash: h + x + E_h(x).
-    pub fn compress(&self, net: &mut Netlist, h: Element, x: Element) -> Element {
+    pub(crate) fn compress(&self, net: &mut Netlist, h: Element, x: Element) -> Element {
         let encrypted = self.encrypt(net, h, x);
         add(net.step("feed forward"), &[h, x, encrypted])
     }
 
     /// (xL, xR) <- (xR + F_i(xL), xL) for each round, with no swap in the last.
-    pub fn feistel(&self, net: &mut Netlist, key: Element, state: [Element; 2]) -> [Element; 2] {
+    pub(crate) fn feistel(
+        &self,
+        net: &mut Netlist,
+        key: Element,
+        state: [Element; 2],
+    ) -> [Element; 2] {
         let [mut left, mut right] = state;
         for i in 0..self.constants.len() {
             let f = self.round(net, i, key, left);

@@ -1,18 +1,21 @@
-//! One gadget for each cipher, to be read beside its paper.
+//! The netlist of each cipher, to lower or export as it is, or to [call](Netlist::call) from your
+//! own. The example in [`r1cs`](crate::r1cs) does so.
 
-pub mod aes;
+// One gadget a file, to be read beside its paper.
+mod aes;
 mod aes_tower;
+#[doc(hidden)]
 pub mod ascon;
-pub mod gift;
-pub mod gimli;
-pub mod keccak;
-pub mod lowmc;
-pub mod mimc;
-pub mod present;
-pub mod simon;
-pub mod speedy;
+mod gift;
+mod gimli;
+mod keccak;
+mod lowmc;
+pub(crate) mod mimc;
+mod present;
+mod simon;
+pub(crate) mod speedy;
 mod words;
-pub mod xoodoo;
+mod xoodoo;
 
 use keyproof_ciphers::{Algorithm, Cipher, Permutation};
 

@@ -11,7 +11,7 @@ static SBOX: LazyLock<Arc<Table>> =
     LazyLock::new(|| Arc::new(Table::new(present::SBOX, 4).expect("the S-box is a table")));
 
 /// All 31 rounds, and the last key addition.
-pub fn encrypt(net: &mut Netlist, key: &[Bit], plaintext: &[Bit]) -> Vec<Bit> {
+pub(super) fn encrypt(net: &mut Netlist, key: &[Bit], plaintext: &[Bit]) -> Vec<Bit> {
     let (mut state, mut register) = (plaintext.to_vec(), key.to_vec());
     for round in 1..=ROUNDS {
         net.begin_round(round);

@@ -6,7 +6,7 @@ use super::words::{and, constant, rotate_left, rotate_right, xor};
 use crate::netlist::{Bit, Netlist, Word};
 
 /// All 68 rounds: (x, y) becomes (y + Sx & S^8 x + S^2 x + k, x).
-pub fn encrypt(net: &mut Netlist, key: &[Bit], plaintext: &[Bit]) -> Vec<Bit> {
+pub(super) fn encrypt(net: &mut Netlist, key: &[Bit], plaintext: &[Bit]) -> Vec<Bit> {
     let mut state = plaintext.to_vec();
     for (round, k) in key_expansion(net, key).iter().enumerate() {
         net.begin_round(round);

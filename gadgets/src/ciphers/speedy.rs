@@ -1,6 +1,6 @@
 //! SPEEDY. Inside this file, position t of a list is the paper's bit t, which is row t / 6 and
-//! column t % 6. The public functions take and return the least significant bit first, as every
-//! netlist does, which is the reverse.
+//! column t % 6. `encrypt`, `round`, `next_key` and `sbox` take and return the least significant
+//! bit first, as every netlist does, which is the reverse.
 
 use std::sync::{Arc, LazyLock};
 
@@ -12,7 +12,12 @@ static SBOX: LazyLock<Arc<Table>> =
     LazyLock::new(|| Arc::new(Table::new(speedy::SBOX, 6).expect("the S-box is a table")));
 
 /// All r rounds.
-pub fn encrypt(net: &mut Netlist, speedy: &Speedy, key: &[Bit], plaintext: &[Bit]) -> Vec<Bit> {
+pub(super) fn encrypt(
+    net: &mut Netlist,
+    speedy: &Speedy,
+    key: &[Bit],
+    plaintext: &[Bit],
+) -> Vec<Bit> {
     let (mut state, mut key) = (plaintext.to_vec(), key.to_vec());
     for r in 0..speedy.rounds() {
         state = round(net, speedy, r, &key, &state);
@@ -22,7 +27,7 @@ pub fn encrypt(net: &mut Netlist, speedy: &Speedy, key: &[Bit], plaintext: &[Bit
 }
 
 /// Round r, counted from 0, under its round key.
-pub fn round(net: &mut Netlist, speedy: &Speedy, r: usize, key: &[Bit], state: &[Bit]) -> Vec<Bit> {
+fn round(net: &mut Netlist, speedy: &Speedy, r: usize, key: &[Bit], state: &[Bit]) -> Vec<Bit> {
     net.begin_round(r);
     let x = reversed(&net.step("AddRoundKey").xor_each(state, key));
     let x = shift_columns(&sub_box(net, &x));
@@ -42,13 +47,13 @@ pub fn round(net: &mut Netlist, speedy: &Speedy, r: usize, key: &[Bit], state: &
 
 /// k_(r+1) from k_r. The paper prints the permutation the other way round; its designers' code
 /// and test vectors have it this way.
-pub fn next_key(key: &[Bit]) -> Vec<Bit> {
+fn next_key(key: &[Bit]) -> Vec<Bit> {
     let key = reversed(key);
     (0..BITS).rev().map(|t| key[(7 * t + 1) % BITS]).collect()
 }
 
 /// The S-box on one row.
-pub fn sbox(net: &mut Netlist, row: &[Bit]) -> Vec<Bit> {
+pub(crate) fn sbox(net: &mut Netlist, row: &[Bit]) -> Vec<Bit> {
     net.step("SubBox").lookup(&SBOX, row)
 }
 

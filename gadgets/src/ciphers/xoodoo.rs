@@ -10,7 +10,7 @@ use crate::netlist::{Bit, Netlist, Table, Word};
 static CHI: LazyLock<Arc<Table>> = LazyLock::new(|| super::keccak::chi(3));
 
 /// All 12 rounds.
-pub fn permute(net: &mut Netlist, state: &[Bit]) -> Vec<Bit> {
+pub(super) fn permute(net: &mut Netlist, state: &[Bit]) -> Vec<Bit> {
     let mut a: Vec<Vec<Bit>> = swap_bytes(state).chunks(128).map(Vec::from).collect();
     for (round, c) in ROUND_CONSTANTS.into_iter().enumerate() {
         net.begin_round(round);

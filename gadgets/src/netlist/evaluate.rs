@@ -13,6 +13,8 @@ pub struct Evaluation<F: PrimeField> {
 
 impl Netlist {
     /// Runs the netlist on one value for each input. A netlist of bits runs in any field.
+    ///
+    /// Refuses a value that does not fit its input, or an [`unpack`](Self::unpack).
     pub fn evaluate<F: PrimeField>(&self, inputs: &[Value]) -> Result<Evaluation<F>, Error> {
         self.check_field::<F>()?;
         if inputs.len() != self.inputs.len() {

@@ -1,96 +1,15 @@
-use std::ops::{Not, Range};
+//! A netlist's gates, as the lowerings see them.
+
+use std::ops::Range;
 use std::sync::Arc;
 
 use keyproof_ciphers::{BitMatrix, Value};
 
-use super::{Netlist, Table};
-
-/// A bit of a netlist, or its negation, which is free.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Bit(u32);
-
-impl Bit {
-    /// The constant 0, which has index 0.
-    pub const ZERO: Self = Self(0);
-    /// The constant 1.
-    pub const ONE: Self = Self(1);
-
-    pub(crate) fn at(index: usize) -> Self {
-        Self(u32::try_from(2 * index).expect("a netlist has fewer than 2^31 bits"))
-    }
-
-    /// Which of the netlist's bits this is.
-    pub fn index(self) -> usize {
-        self.0 as usize / 2
-    }
-
-    /// Whether it stands for the negation.
-    pub fn is_negated(self) -> bool {
-        self.0 % 2 == 1
-    }
-
-    /// The XOR with a constant.
-    pub fn flip_if(self, flip: bool) -> Self {
-        Self(self.0 ^ u32::from(flip))
-    }
-}
-
-impl Not for Bit {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        self.flip_if(true)
-    }
-}
-
-/// A field element of a netlist.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Element(pub(crate) usize);
-
-/// A block or a key.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Word {
-    /// Bits, least significant first.
-    Bits(Vec<Bit>),
-    /// One field element.
-    Element(Element),
-}
-
-impl Word {
-    /// Its bits, which are none for a field element.
-    pub fn bits(&self) -> &[Bit] {
-        match self {
-            Self::Bits(bits) => bits,
-            Self::Element(_) => &[],
-        }
-    }
-
-    /// Its field element, if it is one.
-    pub fn element(&self) -> Option<Element> {
-        match self {
-            Self::Bits(_) => None,
-            Self::Element(element) => Some(*element),
-        }
-    }
-
-    pub(crate) fn map(&self, renaming: &mut impl Renaming) -> Self {
-        match self {
-            Self::Bits(bits) => Self::Bits(bits.iter().map(|&b| renaming.bit(b)).collect()),
-            Self::Element(element) => Self::Element(renaming.element(*element)),
-        }
-    }
-}
-
-/// Carries the operands of one netlist over to another.
-pub(crate) trait Renaming {
-    fn bit(&mut self, bit: Bit) -> Bit;
-
-    fn element(&mut self, element: Element) -> Element;
-}
+use super::{Bit, Element, Netlist, Renaming, Table, Word};
 
 /// One term of a [`Gate::Sum`]: plus or minus 2^`shift` times an element.
 #[derive(Clone, Copy, Debug)]
-pub struct Summand {
+pub(crate) struct Summand {
     pub(crate) element: Element,
     pub(crate) shift: usize,
     pub(crate) negative: bool,
@@ -105,8 +24,7 @@ impl Summand {
 
 /// An operation. Lists of bits are least significant first.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Gate {
+pub(crate) enum Gate {
     /// One bit: the XOR of two or more distinct bits, none negated or constant.
     Xor(Vec<Bit>),
     /// One bit for each row: the product over GF(2).
@@ -129,7 +47,7 @@ pub enum Gate {
 
 impl Gate {
     /// The bits that it reads.
-    pub fn bit_operands(&self) -> impl Iterator<Item = Bit> + '_ {
+    pub(crate) fn bit_operands(&self) -> impl Iterator<Item = Bit> + '_ {
         let (bits, words): (&[Bit], &[Word]) = match self {
             Self::Xor(bits) | Self::Matrix(_, bits) | Self::Table(_, bits) | Self::Pack(bits) => {
                 (bits, &[])
@@ -195,13 +113,13 @@ impl Gate {
 
 /// Where in a cipher a gate, and each constraint made from it, belongs.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Label {
+pub(crate) struct Label {
     /// The cipher or statement, as a path such as `excerpt/block 2/speedy-7-192`.
-    pub part: Arc<str>,
+    pub(crate) part: Arc<str>,
     /// The round, numbered as in the cipher's paper.
-    pub round: Option<usize>,
+    pub(crate) round: Option<usize>,
     /// The step, in the paper's words.
-    pub step: &'static str,
+    pub(crate) step: &'static str,
 }
 
 impl std::fmt::Display for Label {
@@ -215,12 +133,12 @@ impl std::fmt::Display for Label {
 
 /// A gate in its place.
 #[derive(Clone, Debug)]
-pub struct Node {
+pub(crate) struct Node {
     /// What it computes.
-    pub gate: Gate,
+    pub(crate) gate: Gate,
     /// Where it belongs.
-    pub label: Label,
+    pub(crate) label: Label,
     /// The [indices](Bit::index) of the bits that it defines.
-    pub bits: Range<usize>,
+    pub(crate) bits: Range<usize>,
     pub(crate) elements: Range<usize>,
 }

@@ -1,30 +1,56 @@
 //! What a cipher computes, in bits, XORs, tables and field arithmetic, with no thought for cost.
+//!
+//! Lists of bits are least significant first. [`r1cs`](crate::r1cs) lowers a netlist to
+//! constraints, and [`boolean`](crate::boolean) to gates.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use keyproof_gadgets::netlist::{Netlist, Table, Word};
+//!
+//! let sbox = Arc::new(Table::new([0u8, 1, 3, 6, 7, 4, 5, 2], 3)?);
+//! let mut net = Netlist::new("toy");
+//! let (key, block) = (net.input_bits(3), net.input_bits(3));
+//! let mixed = net.step("add key").xor_each(&block, &key);
+//! let result = net.step("substitute").lookup(&sbox, &mixed);
+//! net.output(Word::Bits(result));
+//!
+//! let values = net.evaluate::<ark_bn254::Fr>(&[0b110.into(), 0b010.into()])?;
+//! assert_eq!(values.words(net.outputs()), [7.into()]);
+//! # Ok::<(), keyproof_gadgets::Error>(())
+//! ```
 
 mod evaluate;
 mod gate;
+mod operand;
+mod operations;
 mod pasted;
 mod table;
 
-use std::sync::{Arc, LazyLock};
-
 use ark_ff::PrimeField;
-use keyproof_ciphers::{BitMatrix, Domain, Value};
+use keyproof_ciphers::{Domain, Value};
 
 use crate::Error;
 pub use evaluate::Evaluation;
-pub(crate) use gate::Renaming;
-pub use gate::{Bit, Element, Gate, Label, Node, Summand, Word};
+pub(crate) use gate::{Gate, Label, Node, Summand};
+pub(crate) use operand::Renaming;
+pub use operand::{Bit, Element, Word};
+#[doc(hidden)]
 pub use pasted::Base;
 pub use table::Table;
 
-static AND: LazyLock<Arc<Table>> =
-    LazyLock::new(|| Arc::new(Table::new([0u8, 0, 0, 1], 1).expect("AND is a table")));
-
 /// A straight-line program, built by calling its methods in order.
 ///
-/// Building panics when a gadget gives an operation the wrong number of operands.
+/// Inputs are private unless [`end_public_inputs`](Self::end_public_inputs) follows them, and
+/// outputs are public. A [`Bit`] or an [`Element`] means something only to the netlist that made it.
+///
+/// # Panics
+///
+/// Building panics when an operation gets the wrong number or kind of operands, and when one
+/// netlist calls ciphers of two fields.
 #[derive(Clone, Debug)]
 pub struct Netlist {
+    /// The gates, each after those that it reads.
     pub(crate) nodes: Vec<Node>,
     pub(crate) inputs: Vec<Word>,
     pub(crate) outputs: Vec<Word>,
@@ -58,11 +84,6 @@ impl Netlist {
         }
     }
 
-    /// The gates, each after those that it reads.
-    pub fn nodes(&self) -> &[Node] {
-        &self.nodes
-    }
-
     /// The input ports.
     pub fn inputs(&self) -> &[Word] {
         &self.inputs
@@ -74,11 +95,22 @@ impl Netlist {
     }
 
     /// The states that [`end_round`](Self::end_round) marked.
+    #[doc(hidden)]
     pub fn round_states(&self) -> &[Word] {
         &self.round_states
     }
 
-    /// Adds an input of `width` bits.
+    /// The table of each lookup, leaving out those of callees.
+    #[doc(hidden)]
+    pub fn lookups(&self) -> impl Iterator<Item = &Table> {
+        self.nodes.iter().filter_map(|node| match &node.gate {
+            Gate::Table(table, _) => Some(&**table),
+            _ => None,
+        })
+    }
+
+    /// Adds an input of `width` bits. In a constraint system each is a signal of its own, held to
+    /// 0 or 1; [`signals::input`](crate::signals::input) packs them instead.
     pub fn input_bits(&mut self, width: usize) -> Vec<Bit> {
         let bits: Vec<Bit> = (self.bit_count..self.bit_count + width)
             .map(Bit::at)
@@ -114,7 +146,7 @@ impl Netlist {
         self.outputs.push(word);
     }
 
-    /// Names the step that the next gates belong to.
+    /// Names the step that the next gates belong to. The name appears in those of their constraints.
     pub fn step(&mut self, step: &'static str) -> &mut Self {
         self.label.step = step;
         self
@@ -132,134 +164,9 @@ impl Netlist {
     }
 
     /// Records that the constants belong to the field with this modulus.
-    pub fn require_modulus(&mut self, modulus: Value) {
+    pub(crate) fn require_modulus(&mut self, modulus: Value) {
         let known = self.modulus.get_or_insert_with(|| modulus.clone());
         assert_eq!(*known, modulus, "a netlist computes in one field");
-    }
-
-    /// The XOR of any number of bits.
-    pub fn xor(&mut self, bits: impl IntoIterator<Item = Bit>) -> Bit {
-        let mut bits: Vec<Bit> = bits.into_iter().collect();
-        let negated = bits.iter().fold(false, |sum, bit| sum ^ bit.is_negated());
-        bits.sort_unstable();
-        let terms: Vec<Bit> = bits
-            .chunk_by(|a, b| a.index() == b.index())
-            .filter(|run| run.len() % 2 == 1 && run[0].index() != 0)
-            .map(|run| Bit::at(run[0].index()))
-            .collect();
-        let sum = match terms[..] {
-            [] => Bit::ZERO,
-            [only] => only,
-            _ => Bit::at(self.push(Gate::Xor(terms)).bits.start),
-        };
-        sum.flip_if(negated)
-    }
-
-    /// The XOR of two strings of bits.
-    pub fn xor_each(&mut self, left: &[Bit], right: &[Bit]) -> Vec<Bit> {
-        assert_eq!(left.len(), right.len());
-        left.iter()
-            .zip(right)
-            .map(|(&a, &b)| self.xor([a, b]))
-            .collect()
-    }
-
-    /// The AND of two bits.
-    pub fn and(&mut self, left: Bit, right: Bit) -> Bit {
-        self.lookup(&AND, &[left, right])[0]
-    }
-
-    /// The product of a matrix and a column of bits.
-    pub fn multiply(&mut self, matrix: &Arc<BitMatrix>, bits: &[Bit]) -> Vec<Bit> {
-        assert_eq!(matrix.columns(), bits.len());
-        self.push_bits(Gate::Matrix(Arc::clone(matrix), bits.to_vec()))
-    }
-
-    /// A table's entry. Both its input and its output are least significant bit first.
-    pub fn lookup(&mut self, table: &Arc<Table>, bits: &[Bit]) -> Vec<Bit> {
-        assert_eq!(table.input_bits(), bits.len());
-        self.push_bits(Gate::Table(Arc::clone(table), bits.to_vec()))
-    }
-
-    /// The `width` bits of an element. No witness exists if the element has more.
-    pub fn unpack(&mut self, element: Element, width: usize) -> Vec<Bit> {
-        self.push_bits(Gate::Unpack(element, width))
-    }
-
-    /// The element with these bits.
-    pub fn pack(&mut self, bits: &[Bit]) -> Element {
-        self.push_element(Gate::Pack(bits.to_vec()))
-    }
-
-    /// The sum of some elements and a constant.
-    pub fn sum(&mut self, elements: &[Element], constant: &Value) -> Element {
-        let summands = elements.iter().map(|&element| summand(element, 0, false));
-        self.push_element(Gate::Sum(summands.collect(), constant.clone()))
-    }
-
-    /// The sum of elements, each times a power of two.
-    pub fn shifted_sum(&mut self, terms: &[(Element, usize)]) -> Element {
-        let summands = terms
-            .iter()
-            .map(|&(element, shift)| summand(element, shift, false));
-        self.push_element(Gate::Sum(summands.collect(), Value::default()))
-    }
-
-    /// `left - right`.
-    pub fn difference(&mut self, left: Element, right: Element) -> Element {
-        let summands = vec![summand(left, 0, false), summand(right, 0, true)];
-        self.push_element(Gate::Sum(summands, Value::default()))
-    }
-
-    /// `left * right`.
-    pub fn product(&mut self, left: Element, right: Element) -> Element {
-        self.push_element(Gate::Product(left, right))
-    }
-
-    /// `base` to a power above 1.
-    pub fn power(&mut self, base: Element, exponent: u64) -> Element {
-        assert!(exponent > 1);
-        self.push_element(Gate::Power(base, exponent))
-    }
-
-    /// XOR for bits, addition for field elements.
-    pub fn add(&mut self, left: &Word, right: &Word) -> Word {
-        match (left, right) {
-            (Word::Element(a), Word::Element(b)) => {
-                Word::Element(self.sum(&[*a, *b], &Value::default()))
-            }
-            _ => Word::Bits(self.xor_each(left.bits(), right.bits())),
-        }
-    }
-
-    /// A constant block.
-    pub fn constant(&mut self, domain: Domain, value: &Value) -> Word {
-        match domain {
-            Domain::Bits(width) => Word::Bits(constant_bits(value, width)),
-            Domain::Field(_) => Word::Element(self.sum(&[], value)),
-        }
-    }
-
-    /// The outputs of `callee` on these inputs.
-    ///
-    /// A callee is lowered once however often it is called. Calls that have the same first input
-    /// share all the work that depends on it alone, so put a key first.
-    pub fn call(&mut self, callee: &Arc<Self>, inputs: &[Word]) -> Vec<Word> {
-        let shape = |word: &Word| (word.element().is_some(), word.bits().len());
-        assert!(inputs.iter().map(shape).eq(callee.inputs.iter().map(shape)));
-        if let Some(modulus) = &callee.modulus {
-            self.require_modulus(modulus.clone());
-        }
-        let node = self.push(Gate::Call(Arc::clone(callee), inputs.to_vec()));
-        let (mut bits, mut element) = (node.bits.clone().map(Bit::at), node.elements.start);
-        let result = |word: &Word| match word {
-            Word::Bits(wanted) => Word::Bits(bits.by_ref().take(wanted.len()).collect()),
-            Word::Element(_) => {
-                element += 1;
-                Word::Element(Element(element - 1))
-            }
-        };
-        callee.outputs.iter().map(result).collect()
     }
 
     pub(crate) fn push(&mut self, gate: Gate) -> &Node {
@@ -273,14 +180,6 @@ impl Netlist {
         self.bit_count += bits;
         self.element_count += elements;
         &self.nodes[self.nodes.len() - 1]
-    }
-
-    fn push_bits(&mut self, gate: Gate) -> Vec<Bit> {
-        self.push(gate).bits.clone().map(Bit::at).collect()
-    }
-
-    fn push_element(&mut self, gate: Gate) -> Element {
-        Element(self.push(gate).elements.start)
     }
 
     /// A netlist with the same inputs, numbered afresh, and no gates.
@@ -315,15 +214,7 @@ impl Netlist {
     }
 }
 
-fn summand(element: Element, shift: usize, negative: bool) -> Summand {
-    Summand {
-        element,
-        shift,
-        negative,
-    }
-}
-
-/// The low `width` bits of a constant.
+/// The low `width` bits of a constant, for use in any netlist.
 pub fn constant_bits(value: &Value, width: usize) -> Vec<Bit> {
     (0..width)
         .map(|i| Bit::ZERO.flip_if(value.bit(i)))

@@ -17,6 +17,7 @@ impl Table {
     ///
     /// Brackets, separators, comments, a declaration before `=` and a paper's `x` and `S(x)` labels
     /// are passed over. Without `base`, the one base that makes a valid table is taken.
+    #[doc(hidden)]
     pub fn parse(
         text: &str,
         base: Option<Base>,

@@ -17,7 +17,8 @@ pub struct Table {
 }
 
 impl Table {
-    /// The table with these entries, whose number must be a power of two.
+    /// The table with these entries, whose number must be a power of two. It may have up to 16
+    /// output bits, and up to 20 bits in and out together.
     pub fn new<T: Into<u16>>(
         entries: impl IntoIterator<Item = T>,
         output_bits: usize,
@@ -59,13 +60,14 @@ impl Table {
 
     /// Gives the table a circuit of its own, with one input and one output. `build` runs only when
     /// gates are asked for.
+    #[doc(hidden)]
     pub fn with_circuit(mut self, build: fn(&Self) -> Circuit) -> Self {
         self.own_circuit = Some(build);
         self
     }
 
-    /// The table's own circuit, or else one with few ANDs from Goudarzi and Rivain's
-    /// decomposition. Either is checked on every input.
+    /// A circuit with few ANDs, checked on every input: the table's own, or else one from
+    /// Goudarzi and Rivain's decomposition. That takes up to 10 input bits, and seconds from 7 up.
     pub fn circuit(&self) -> Result<Circuit, Error> {
         let circuit = match self.own_circuit {
             Some(build) => build(self),

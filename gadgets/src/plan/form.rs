@@ -1,3 +1,5 @@
+use keyproof_ciphers::bitset;
+
 use crate::netlist::Bit;
 
 /// An XOR of bits that have wires, as a set of their indices, and a constant.
@@ -80,12 +82,7 @@ impl Form {
     }
 
     pub(super) fn indices(&self) -> impl Iterator<Item = usize> + '_ {
-        (self.offset..)
-            .zip(&self.words)
-            .flat_map(|(position, &word)| {
-                let nonzero = |word: u64| (word != 0).then_some(word);
-                std::iter::successors(nonzero(word), move |&rest| nonzero(rest & (rest - 1)))
-                    .map(move |rest| 64 * position + rest.trailing_zeros() as usize)
-            })
+        let first = 64 * self.offset;
+        bitset::ones(&self.words).map(move |index| first + index)
     }
 }

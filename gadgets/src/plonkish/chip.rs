@@ -11,7 +11,7 @@ use crate::modes::Encryptor;
 use crate::netlist::Netlist;
 use crate::{Error, signals};
 
-/// A cipher inside your own halo2 circuit. `examples/halo2_chip.rs` shows a whole one.
+/// A cipher inside your own halo2 circuit. The [module](crate::halo2) shows a whole one.
 ///
 /// Keys and blocks are cells that hold their [signals](crate::signals): one cell for a field
 /// element or up to 248 bits, else 128-bit limbs. The chip checks that each is in range.
@@ -31,6 +31,8 @@ pub struct CipherConfig {
 impl CipherChip {
     /// Lays out the encryption of `blocks` blocks under one key schedule. halo2 calls `configure`
     /// several times, so make the chip once, in a `LazyLock`.
+    ///
+    /// Refuses a cipher of another field, and a count of blocks outside 1 to 4,096.
     pub fn new(cipher: &Cipher, blocks: usize) -> Result<Self, Error> {
         if !(1..=1 << 12).contains(&blocks) {
             return Err(Error::Inputs("a chip takes from 1 to 4096 blocks"));
@@ -76,7 +78,8 @@ impl CipherConfig {
     }
 
     /// Encrypts the blocks in `plaintexts`, one after another, and returns their ciphertexts' cells.
-    /// The inputs' columns must have equality enabled.
+    /// There must be as many blocks as the chip was made for, and the inputs' columns must have
+    /// equality enabled.
     ///
     /// The wrong number of cells, or a value out of range, gives `Error::Synthesis`.
     pub fn encrypt(

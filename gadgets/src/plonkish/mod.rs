@@ -3,11 +3,11 @@
 //! An S-box is one lookup. A linear layer, however dense, is a few running sums of bits times
 //! packed constants. A MiMC round is one row. `gates.rs` draws each layout.
 //!
-//! To use a cipher inside your own circuit, start from [`CipherChip`]. [`Layout`] lowers any
-//! netlist, and can stand alone as a whole circuit.
+//! [`Layout`] lowers any netlist. It can stand alone as a whole circuit, or be the
+//! [chip](crate::halo2) in someone else's.
 
 mod assign;
-mod chip;
+pub(crate) mod chip;
 #[cfg(test)]
 mod forgeries;
 mod gates;
@@ -26,7 +26,6 @@ use zeroize::Zeroizing;
 use crate::Error;
 use crate::netlist::Netlist;
 use crate::plan::{Plan, Style};
-pub use chip::{CipherChip, CipherConfig};
 use place::Cells;
 use shape::Shape;
 pub use standalone::Standalone;
@@ -102,7 +101,7 @@ impl Layout {
     }
 }
 
-/// An integer, reduced into halo2's field.
+/// An integer below 2^512, reduced into halo2's field.
 pub fn to_field(value: &Value) -> Fp {
     let mut bytes = Zeroizing::new([0; 64]);
     let big_endian = Zeroizing::new(value.to_be_bytes(64));

@@ -7,7 +7,7 @@ use ark_ff::{BigInteger, PrimeField};
 use super::{R1cs, Witness};
 
 impl<F: PrimeField> R1cs<F> {
-    /// Writes a `.r1cs` file.
+    /// Writes a `.r1cs` file, in many small writes: give it a buffered writer.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let size = element_size::<F>();
         begin(out, b"r1cs", 1, 3)?;
@@ -46,7 +46,7 @@ impl<F: PrimeField> R1cs<F> {
 }
 
 impl<F: PrimeField> Witness<F> {
-    /// Writes a `.wtns` file, which holds the secret inputs.
+    /// Writes a `.wtns` file, which holds the secret inputs, in many small writes.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         let size = element_size::<F>();
         begin(out, b"wtns", 2, 2)?;

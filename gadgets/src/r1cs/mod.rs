@@ -2,6 +2,34 @@
 //!
 //! Only products cost a constraint here, so XOR is dear and any linear combination is free.
 //! `docs/lowering.md` gives the methods.
+//!
+//! "I know a key that takes this block to that one", as the files that snarkjs takes:
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use keyproof_ciphers::{Cipher, Value};
+//! use keyproof_gadgets::{ciphers, netlist::Netlist, r1cs::R1cs, signals};
+//!
+//! let cipher: Cipher = "lowmc-128-128-10-20".parse()?;
+//! let mut net = Netlist::new("known key");
+//! let plaintext = signals::input(&mut net, cipher.block_domain());
+//! net.end_public_inputs();
+//! let key = signals::input(&mut net, cipher.key_domain());
+//! let outputs = net.call(&Arc::new(ciphers::encryption(&cipher)?), &[key, plaintext]);
+//! signals::output(&mut net, &outputs[0]);
+//!
+//! let r1cs = R1cs::<ark_bn254::Fr>::compile(&net)?;
+//! let witness = r1cs.witness(&[0xffd5.into(), 1.into()])?;
+//! r1cs.check(&witness)?;
+//! let ciphertext = Value::from_field(witness[1]);
+//! assert_eq!(cipher.block_domain().format(&ciphertext), "0ef1b1c43138eee543ab26f9d04e0c70");
+//!
+//! let (mut r1cs_file, mut wtns_file) = (Vec::new(), Vec::new());
+//! r1cs.write(&mut r1cs_file)?;
+//! witness.write(&mut wtns_file)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod builder;
 mod chain;
@@ -22,6 +50,7 @@ use witness::Program;
 pub use witness::Witness;
 
 /// A linear combination, as coefficients and wires.
+#[doc(hidden)]
 pub type Row<F> = Vec<(F, usize)>;
 
 /// Constraints `(A z) * (B z) = (C z)`, and a program that finds `z`.
@@ -39,11 +68,14 @@ pub struct R1cs<F: PrimeField> {
 
 impl<F: PrimeField> R1cs<F> {
     /// Lowers a netlist. The result is the same on every machine.
+    ///
+    /// Refuses a field that is too small, or that is not that of a MiMC instance which it calls.
     pub fn compile(netlist: &Netlist) -> Result<Self, Error> {
         lower::lower(Plan::new(netlist, Style::FewestConstraints, 1)?)
     }
 
     /// A, B and C.
+    #[doc(hidden)]
     pub fn matrices(&self) -> &[Vec<Row<F>>; 3] {
         &self.matrices
     }
@@ -59,6 +91,7 @@ impl<F: PrimeField> R1cs<F> {
     }
 
     /// The number of non-zero entries in the three matrices.
+    #[doc(hidden)]
     pub fn nonzeros(&self) -> usize {
         self.matrices.iter().flatten().map(Vec::len).sum()
     }
@@ -74,6 +107,7 @@ impl<F: PrimeField> R1cs<F> {
     }
 
     /// A constraint's name: cipher, round, step and kind.
+    #[doc(hidden)]
     pub fn name(&self, constraint: usize) -> String {
         let run = self
             .names
@@ -102,6 +136,7 @@ impl<F: PrimeField> R1cs<F> {
 }
 
 /// The value of a linear combination. It is quickest on wires that hold 0 or 1.
+#[doc(hidden)]
 pub fn evaluate<F: PrimeField>(row: &[(F, usize)], wires: &[F]) -> F {
     let mut sum = F::ZERO;
     for (coefficient, wire) in row {

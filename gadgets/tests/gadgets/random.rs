@@ -33,7 +33,7 @@ fn keyed_function(rng: &mut ChaCha8Rng) -> Netlist {
             0 => {
                 let entries: Vec<bool> = (0..12 * 60).map(|_| rng.r#gen()).collect();
                 let matrix = Arc::new(BitMatrix::from_fn(12, 60, |i, j| entries[60 * i + j]));
-                net.multiply(&matrix, &pick(rng, &pool, 60))
+                net.multiply_matrix(&matrix, &pick(rng, &pool, 60))
             }
             1..6 => {
                 let entries: Vec<u8> = (0..1 << size).map(|_| rng.gen_range(0..4)).collect();

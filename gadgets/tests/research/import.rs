@@ -1,17 +1,15 @@
 use ark_bls12_381::Fr;
 use keyproof_gadgets::boolean::Circuit;
 use keyproof_gadgets::ciphers;
-use keyproof_gadgets::netlist::{Gate, Netlist};
+use keyproof_gadgets::netlist::Netlist;
 use keyproof_gadgets::r1cs::R1cs;
 
 use crate::{assert_proves, hex, random_circuit, random_inputs, seeded, vectors};
 
 fn large_tables(netlist: &Netlist) -> usize {
-    let is_large = |gate: &Gate| matches!(gate, Gate::Table(table, _) if table.input_bits() > 2);
     netlist
-        .nodes()
-        .iter()
-        .filter(|node| is_large(&node.gate))
+        .lookups()
+        .filter(|table| table.input_bits() > 2)
         .count()
 }
 
