@@ -232,6 +232,60 @@ fn a_row_from_another_run_breaks_only_its_copies() {
     }
 }
 
+/// a * b + a + b, or a * a + a for one input, with the cells of the product's row and the sum.
+fn product_then_sum(inputs: &[Value]) -> (Forger, [usize; 3], Content) {
+    let mut net = Netlist::new("product");
+    let factors: Vec<_> = inputs.iter().map(|_| net.input_element()).collect();
+    let product = net.product(factors[0], factors[inputs.len() - 1]);
+    let sum = net.sum(&[&[product], &factors[..]].concat(), &Value::default());
+    net.output(Word::Element(sum));
+    let forger = Forger::new(&net, inputs);
+    let cells = &forger.layout.cells;
+    let switch = cells.fixed.iter().find(|cell| cell.0 == Setting::Multiply);
+    let row = switch.unwrap().1;
+    let operands = forger.positions(|slot, at, _| at == row && matches!(slot, Slot::Operand(_)));
+    let sum = cells.advice[cells.outputs[0]].2;
+    (forger, operands.try_into().unwrap(), sum)
+}
+
+#[test]
+fn a_product_is_bound_to_its_factors() {
+    // An excerpt's mask is a product with 0 or 1, and the context is squared.
+    for inputs in [&[0, 9][..], &[1, 9], &[3, 5], &[7]] {
+        let inputs: Vec<Value> = inputs.iter().map(|&input| input.into()).collect();
+        let (forger, [a, b, product], sum) = product_then_sum(&inputs);
+        let Forger { layout, honest } = &forger;
+        let honest_at = |position: usize| honest.values[position].0;
+        // Another product in all its cells, and all that follows from it.
+        let with_product = |value: Fp| {
+            let mut forged = honest.clone();
+            let total = honest_at(layout.cells.outputs[0]) - honest_at(product) + value;
+            forger.set_everywhere(&mut forged, layout.cells.advice[product].2, value);
+            forger.set_everywhere(&mut forged, sum, total);
+            assert_eq!(layout.run_sums(&mut forged), None);
+            forged
+        };
+        for change in [Fp::ONE, -Fp::ONE, Fp::from(9)] {
+            let failures = forger.failures(&with_product(honest_at(product) + change));
+            assert!(
+                failures.contains("('product')") && failures.matches("not satisfied").count() == 1,
+                "{failures}"
+            );
+        }
+        // A row that multiplies rightly, but not the factor that the rest of the circuit has.
+        for (changed, kept) in [(a, b), (b, a)] {
+            let factor = honest_at(changed) + Fp::ONE;
+            let mut forged = with_product(factor * honest_at(kept));
+            forged.values[changed].0 = factor;
+            let failures = forger.failures(&forged);
+            assert!(
+                failures.starts_with("Equality") && !failures.contains("Constraint"),
+                "{failures}"
+            );
+        }
+    }
+}
+
 #[test]
 fn real_proofs_of_forgeries_are_refused() {
     let forger = two_lanes();

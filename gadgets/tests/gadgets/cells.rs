@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ark_ff::PrimeField;
 use keyproof_ciphers::{Value, aes, lowmc, speedy};
+use keyproof_gadgets::Error;
 use keyproof_gadgets::netlist::{Bit, Netlist, Table, Word};
 use keyproof_gadgets::r1cs::{R1cs, evaluate};
 
@@ -171,6 +172,35 @@ fn a_lane_may_read_the_lane_before_it() {
         let first = parity(input & 0x3fff);
         let second = parity(input & 0x3ffe) ^ (first & (input >> 14));
         assert_only_solution(&r1cs, 15, &input.into(), first | second << 1);
+    }
+}
+
+#[test]
+fn a_bit_that_is_moved_to_a_wire_keeps_its_value() {
+    type F = ark_bn254::Fr;
+    // Each table's output is a longer linear combination than its first input, until it is moved.
+    let parity = Arc::new(Table::new([0u8, 1, 1, 0, 1, 0, 0, 1], 1).unwrap());
+    let r1cs = cell::<F>(3, |net, bits| {
+        let next = |x, _| net.lookup(&parity, &[x, bits[1], bits[2]])[0];
+        vec![(0..9).fold(bits[0], next)]
+    });
+    for input in 0u64..8 {
+        assert_only_solution(&r1cs, 3, &input.into(), (input.count_ones() % 2).into());
+
+        // The prover flips the new wire, and solves all the constraints that follow.
+        let is_copy = |&at: &usize| r1cs.name(at).ends_with("/copy");
+        let copy = (0..r1cs.constraints()).rfind(is_copy).unwrap();
+        let &(_, moved) = r1cs.matrices()[2][copy].last().unwrap();
+        let honest = r1cs.witness(&[input.into()]).unwrap();
+        let (mut wires, mut forged) = (honest.to_vec(), Vec::new());
+        wires[moved] = F::from(1) - wires[moved];
+        let mut known: Vec<bool> = (0..wires.len()).map(|w| w != 1 && w <= moved).collect();
+        search(&r1cs, copy + 1, &mut wires, &mut known, &mut forged);
+        assert_eq!(forged[0][1], F::from(1) - honest[1]);
+        assert_eq!(
+            r1cs.check(&forged[0]),
+            Err(Error::Unsatisfied(r1cs.name(copy)))
+        );
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod arkworks;
 mod cells;
+mod chip;
 mod plonkish;
 mod r1cs;
 mod random;
