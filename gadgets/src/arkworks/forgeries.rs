@@ -1,5 +1,7 @@
 //! A prover who rewrites the wires that hold a gadget's output bits.
 
+use std::sync::Arc;
+
 use ark_bn254::Fr;
 use ark_ff::Field;
 use ark_r1cs_std::prelude::*;
@@ -7,7 +9,7 @@ use ark_relations::gr1cs::ConstraintSystem;
 
 use super::embed::Template;
 use super::to_elements;
-use crate::netlist::{Bit, Netlist, Word};
+use crate::netlist::{Bit, Netlist, Table, Word};
 use crate::r1cs::evaluate;
 
 /// An output that is no wire of the template's own is copied to a new one, which has no other
@@ -16,7 +18,8 @@ use crate::r1cs::evaluate;
 fn a_copied_output_bit_is_not_the_provers_to_choose() {
     let mut net = Netlist::new("copies");
     let [key, block] = [(); 2].map(|()| net.input_bits(1)[0]);
-    let either = !net.and(!key, !block);
+    let or = Arc::new(Table::new([0u8, 1, 1, 1], 1).unwrap());
+    let either = net.lookup(&or, &[key, block])[0];
     net.output(Word::Bits(vec![either, key, !block, Bit::ZERO, Bit::ONE]));
     let template = Template::<Fr>::new(&net, 1).unwrap();
 
