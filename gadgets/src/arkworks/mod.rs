@@ -27,7 +27,7 @@ use ark_ff::PrimeField;
 use ark_r1cs_std::boolean::Boolean;
 use ark_r1cs_std::fields::FieldVar;
 use ark_r1cs_std::fields::fp::FpVar;
-use ark_relations::gr1cs::Result as Synthesis;
+use ark_relations::gr1cs::SynthesisError;
 use keyproof_ciphers::Cipher;
 use keyproof_ciphers::mimc::{Feistel, Mimc};
 
@@ -62,7 +62,7 @@ impl<F: PrimeField> BitCipherGadget<F> {
     /// Adds the constraints that depend on the key alone.
     ///
     /// A key of the wrong length gives `SynthesisError::ArityMismatch`.
-    pub fn schedule(&self, key: &[Boolean<F>]) -> Synthesis<Schedule<'_, F>> {
+    pub fn schedule(&self, key: &[Boolean<F>]) -> Result<Schedule<'_, F>, SynthesisError> {
         self.0.with_key(&to_elements(key)).map(Schedule)
     }
 }
@@ -71,7 +71,7 @@ impl<F: PrimeField> Schedule<'_, F> {
     /// Adds the constraints of one block, and returns its ciphertext.
     ///
     /// A block of the wrong length gives `SynthesisError::ArityMismatch`.
-    pub fn encrypt(&self, plaintext: &[Boolean<F>]) -> Synthesis<Vec<Boolean<F>>> {
+    pub fn encrypt(&self, plaintext: &[Boolean<F>]) -> Result<Vec<Boolean<F>>, SynthesisError> {
         self.0.bits(&to_elements(plaintext))
     }
 }
@@ -113,12 +113,20 @@ impl<F: PrimeField> MimcGadget<F> {
     }
 
     /// As [`Mimc::encrypt`].
-    pub fn encrypt(&self, key: &FpVar<F>, plaintext: &FpVar<F>) -> Synthesis<FpVar<F>> {
+    pub fn encrypt(
+        &self,
+        key: &FpVar<F>,
+        plaintext: &FpVar<F>,
+    ) -> Result<FpVar<F>, SynthesisError> {
         Ok(apply(&self.encrypt, key, std::slice::from_ref(plaintext))?.remove(0))
     }
 
     /// As [`Mimc::hash`].
-    pub fn hash(&self, initial: &FpVar<F>, inputs: &[FpVar<F>]) -> Synthesis<FpVar<F>> {
+    pub fn hash(
+        &self,
+        initial: &FpVar<F>,
+        inputs: &[FpVar<F>],
+    ) -> Result<FpVar<F>, SynthesisError> {
         inputs.iter().try_fold(initial.clone(), |h, x| {
             Ok(apply(&self.compress, &h, std::slice::from_ref(x))?.remove(0))
         })
@@ -136,7 +144,11 @@ impl<F: PrimeField> FeistelGadget<F> {
     }
 
     /// As [`Feistel::permute`].
-    pub fn permute(&self, key: &FpVar<F>, state: &[FpVar<F>; 2]) -> Synthesis<[FpVar<F>; 2]> {
+    pub fn permute(
+        &self,
+        key: &FpVar<F>,
+        state: &[FpVar<F>; 2],
+    ) -> Result<[FpVar<F>; 2], SynthesisError> {
         let outputs = apply(&self.0, key, state)?;
         Ok([outputs[0].clone(), outputs[1].clone()])
     }
@@ -147,7 +159,7 @@ impl<F: PrimeField> FeistelGadget<F> {
         key: &FpVar<F>,
         inputs: &[FpVar<F>],
         outputs: usize,
-    ) -> Synthesis<Vec<FpVar<F>>> {
+    ) -> Result<Vec<FpVar<F>>, SynthesisError> {
         let mut state = [FpVar::zero(), FpVar::zero()];
         for input in inputs {
             state[0] += input;
@@ -178,7 +190,7 @@ fn apply<F: PrimeField>(
     template: &Template<F>,
     key: &FpVar<F>,
     inputs: &[FpVar<F>],
-) -> Synthesis<Vec<FpVar<F>>> {
+) -> Result<Vec<FpVar<F>>, SynthesisError> {
     template
         .with_key(std::slice::from_ref(key))?
         .elements(inputs)
