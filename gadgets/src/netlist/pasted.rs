@@ -23,7 +23,7 @@ impl Table {
         base: Option<Base>,
         output_bits: Option<usize>,
     ) -> Result<Self, Error> {
-        let words = words(text);
+        let [labels, words] = labels_and_entries(text);
         let is_number = |word: &&String| number(word, Base::Hex).is_some();
         if let Some(word) = words.iter().find(|word| !is_number(word)) {
             return Err(not_a_number(word, "a number"));
@@ -33,6 +33,17 @@ impl Table {
             return Err(Error::Table(format!(
                 "an S-box of 3 to 10 bits has 8, 16, 32, ... or 1024 entries, and this has {count}"
             )));
+        }
+        if !counts_up(&labels) {
+            let problem = "the x row must count up from 0, with the entries in that order";
+            return Err(Error::Table(problem.into()));
+        }
+        if labels.is_empty() && output_bits.is_none() && is_two_rows(&words) {
+            return Err(Error::Table(
+                "the first half looks like a row of inputs: delete it or label it x, or give \
+                 --output-bits if it is part of the table"
+                    .into(),
+            ));
         }
         let width = output_bits.unwrap_or(count.ilog2() as usize);
         let read = |base| {
@@ -72,7 +83,27 @@ fn number(word: &str, base: Base) -> Option<u64> {
     u64::from_str_radix(digits, radix).ok()
 }
 
-fn words(text: &str) -> Vec<String> {
+const BASES: [Base; 2] = [Base::Decimal, Base::Hex];
+
+fn counts_up(words: &[String]) -> bool {
+    let in_base = |base| {
+        (0..)
+            .zip(words)
+            .all(|(x, word)| number(word, base) == Some(x))
+    };
+    BASES.into_iter().any(in_base)
+}
+
+/// Whether these could be a paper's row of inputs and row of outputs, with no labels.
+fn is_two_rows(words: &[String]) -> bool {
+    let (inputs, outputs) = words.split_at(words.len() / 2);
+    let fits = |word: &String, base| number(word, base).is_some_and(|y| y < inputs.len() as u64);
+    let all_fit = |base| outputs.iter().all(|word| fits(word, base));
+    counts_up(inputs) && BASES.into_iter().any(all_fit)
+}
+
+/// The words of the rows that are labelled `x`, and those of the others.
+fn labels_and_entries(text: &str) -> [Vec<String>; 2] {
     let text = text.trim_start_matches('\u{feff}').to_lowercase();
     let mut pieces = text.split("/*");
     let start = pieces.next().unwrap_or_default();
@@ -91,23 +122,23 @@ fn words(text: &str) -> Vec<String> {
         _ => body,
     };
 
-    let mut words = Vec::new();
+    let (mut labels, mut entries) = (Vec::new(), Vec::new());
     for line in body.replace("\\hline", " ").lines() {
         let is_separator = |c: char| c.is_whitespace() || ",;:{}[]()&|\\$\"'".contains(c);
         let row: Vec<&str> = line
             .split(is_separator)
             .filter(|word| !word.is_empty())
             .collect();
-        let entries = match row[..] {
-            ["x", ..] => &[],
-            [_, "x", ..] => &row[2..],
-            _ => &row[..],
+        let (list, words) = match row[..] {
+            ["x", ..] => (&mut labels, &row[1..]),
+            [_, "x", ..] => (&mut entries, &row[2..]),
+            _ => (&mut entries, &row[..]),
         };
-        words.extend(entries.iter().map(|&word| word.to_owned()));
+        list.extend(words.iter().map(|&word| word.to_owned()));
     }
-    match &words[..] {
+    [labels, entries].map(|words| match &words[..] {
         // A small S-box is often printed as one string of digits.
         [only] if [8, 16].contains(&only.len()) => only.chars().map(String::from).collect(),
         _ => words,
-    }
+    })
 }

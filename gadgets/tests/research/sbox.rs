@@ -109,6 +109,8 @@ fn pasted_tables_are_read() {
         "x 0 1 2 3 4 5 6 7 8 9 A B C D E F\nS[x] C 5 6 B 9 0 A D 3 E F 8 4 7 1 2",
         "$S(x)$ & c & 5 & 6 & b & 9 & 0 & a & d & 3 & e & f & 8 & 4 & 7 & 1 & 2 \\\\ \\hline",
         "C56B90AD3EF84712",
+        "x 0123456789ABCDEF\nS(x) C56B90AD3EF84712",
+        "x 0 1 2 3 4 5 6 7\nS(x) 12 5 6 11 9 0 10 13\nx 8 9 10 11 12 13 14 15\nS(x) 3 14 15 8 4 7 1 2",
     ] {
         assert_eq!(
             Table::parse(text, None, None),
@@ -128,7 +130,19 @@ fn a_doubtful_table_is_refused_with_the_cause() {
             .entries()[0],
         16
     );
+    let two_rows = "0 1 2 3 4 5 6 7\n0 1 3 6 7 4 5 2";
+    assert_eq!(
+        Table::parse(two_rows, None, Some(3)).unwrap().input_bits(),
+        4
+    );
     for (text, cause) in [
+        (two_rows, "row of inputs"),
+        (
+            "0 1 2 3 4 5 6 7 8 9 A B C D E F\nC 5 6 B 9 0 A D 3 E F 8 4 7 1 2",
+            "row of inputs",
+        ),
+        ("x 7 6 5 4 3 2 1 0\nS(x) 2 5 4 7 6 3 1 0", "count up"),
+        ("x S(x)\n0 1\n1 3\n2 0\n3 2", "count up"),
         (both, "does not fit"),
         ("1 2 3", "has 3"),
         ("", "has 0"),
