@@ -20,12 +20,14 @@
 //! ```
 
 mod embed;
+#[cfg(test)]
+mod forgeries;
 
 use ark_ff::PrimeField;
 use ark_r1cs_std::boolean::Boolean;
 use ark_r1cs_std::fields::FieldVar;
 use ark_r1cs_std::fields::fp::FpVar;
-use ark_relations::gr1cs::Result as Synthesis;
+use ark_relations::gr1cs::SynthesisError;
 use keyproof_ciphers::Cipher;
 use keyproof_ciphers::mimc::{Feistel, Mimc};
 
@@ -34,7 +36,10 @@ use crate::ciphers::{self, mimc::Rounds};
 use crate::netlist::{Element, Netlist, Word};
 use embed::{Embedding, Template};
 
-/// LowMC, SPEEDY or any other cipher over bits.
+/// AES, LowMC, SPEEDY or any other cipher over bits.
+///
+/// A key or a block is the bits of its [`Value`](keyproof_ciphers::Value), least significant
+/// first. That integer is big-endian, so AES's last byte comes first.
 pub struct BitCipherGadget<F: PrimeField>(Template<F>);
 
 /// A key whose schedule is already in the circuit.
@@ -57,14 +62,16 @@ impl<F: PrimeField> BitCipherGadget<F> {
     /// Adds the constraints that depend on the key alone.
     ///
     /// A key of the wrong length gives `SynthesisError::ArityMismatch`.
-    pub fn schedule(&self, key: &[Boolean<F>]) -> Synthesis<Schedule<'_, F>> {
+    pub fn schedule(&self, key: &[Boolean<F>]) -> Result<Schedule<'_, F>, SynthesisError> {
         self.0.with_key(&to_elements(key)).map(Schedule)
     }
 }
 
 impl<F: PrimeField> Schedule<'_, F> {
     /// Adds the constraints of one block, and returns its ciphertext.
-    pub fn encrypt(&self, plaintext: &[Boolean<F>]) -> Synthesis<Vec<Boolean<F>>> {
+    ///
+    /// A block of the wrong length gives `SynthesisError::ArityMismatch`.
+    pub fn encrypt(&self, plaintext: &[Boolean<F>]) -> Result<Vec<Boolean<F>>, SynthesisError> {
         self.0.bits(&to_elements(plaintext))
     }
 }
@@ -74,6 +81,22 @@ fn to_elements<F: PrimeField>(bits: &[Boolean<F>]) -> Vec<FpVar<F>> {
 }
 
 /// The MiMC cipher and its hash.
+///
+/// ```
+/// use ark_bn254::Fr;
+/// use ark_r1cs_std::{fields::fp::FpVar, prelude::*};
+/// use ark_relations::gr1cs::ConstraintSystem;
+/// use keyproof_ciphers::mimc::Instance;
+/// use keyproof_gadgets::arkworks::MimcGadget;
+///
+/// let mimc = Instance::MIMC5_BN254.over::<Fr>()?;
+/// let cs = ConstraintSystem::new_ref();
+/// let secret = FpVar::new_witness(cs.clone(), || Ok(Fr::from(7)))?;
+/// let digest = MimcGadget::new(&mimc)?.hash(&FpVar::zero(), &[secret])?;
+/// assert_eq!(digest.value()?, mimc.hash(0.into(), &[7.into()]));
+/// assert!(cs.is_satisfied()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct MimcGadget<F: PrimeField> {
     encrypt: Template<F>,
     compress: Template<F>,
@@ -90,12 +113,20 @@ impl<F: PrimeField> MimcGadget<F> {
     }
 
     /// As [`Mimc::encrypt`].
-    pub fn encrypt(&self, key: &FpVar<F>, plaintext: &FpVar<F>) -> Synthesis<FpVar<F>> {
+    pub fn encrypt(
+        &self,
+        key: &FpVar<F>,
+        plaintext: &FpVar<F>,
+    ) -> Result<FpVar<F>, SynthesisError> {
         Ok(apply(&self.encrypt, key, std::slice::from_ref(plaintext))?.remove(0))
     }
 
     /// As [`Mimc::hash`].
-    pub fn hash(&self, initial: &FpVar<F>, inputs: &[FpVar<F>]) -> Synthesis<FpVar<F>> {
+    pub fn hash(
+        &self,
+        initial: &FpVar<F>,
+        inputs: &[FpVar<F>],
+    ) -> Result<FpVar<F>, SynthesisError> {
         inputs.iter().try_fold(initial.clone(), |h, x| {
             Ok(apply(&self.compress, &h, std::slice::from_ref(x))?.remove(0))
         })
@@ -113,7 +144,11 @@ impl<F: PrimeField> FeistelGadget<F> {
     }
 
     /// As [`Feistel::permute`].
-    pub fn permute(&self, key: &FpVar<F>, state: &[FpVar<F>; 2]) -> Synthesis<[FpVar<F>; 2]> {
+    pub fn permute(
+        &self,
+        key: &FpVar<F>,
+        state: &[FpVar<F>; 2],
+    ) -> Result<[FpVar<F>; 2], SynthesisError> {
         let outputs = apply(&self.0, key, state)?;
         Ok([outputs[0].clone(), outputs[1].clone()])
     }
@@ -124,7 +159,7 @@ impl<F: PrimeField> FeistelGadget<F> {
         key: &FpVar<F>,
         inputs: &[FpVar<F>],
         outputs: usize,
-    ) -> Synthesis<Vec<FpVar<F>>> {
+    ) -> Result<Vec<FpVar<F>>, SynthesisError> {
         let mut state = [FpVar::zero(), FpVar::zero()];
         for input in inputs {
             state[0] += input;
@@ -155,7 +190,7 @@ fn apply<F: PrimeField>(
     template: &Template<F>,
     key: &FpVar<F>,
     inputs: &[FpVar<F>],
-) -> Synthesis<Vec<FpVar<F>>> {
+) -> Result<Vec<FpVar<F>>, SynthesisError> {
     template
         .with_key(std::slice::from_ref(key))?
         .elements(inputs)
