@@ -4,7 +4,7 @@
 //! | To | Start from |
 //! | --- | --- |
 //! | seal a file, and prove and verify things about it | [`provers`] |
-//! | call a cipher inside your own circuit | [`gadgets::arkworks`], [`gadgets::plonkish`] |
+//! | call a cipher inside your own circuit | [`gadgets::arkworks`], [`gadgets::halo2`] |
 //! | encrypt in software | [`ciphers`] |
 //! | check a circuit or a hardware core | [`checker`] |
 //!

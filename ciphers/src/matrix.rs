@@ -1,6 +1,8 @@
-use crate::Value;
+use crate::{Value, bitset};
 
-/// A matrix over GF(2). Bit `i` of a product is the parity of row `i` AND the input.
+/// A matrix over GF(2), such as a netlist's linear layer.
+///
+/// Bit `i` of a product is the parity of row `i` AND the input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BitMatrix {
     rows: usize,
@@ -45,18 +47,15 @@ impl BitMatrix {
         self.columns
     }
 
-    /// One entry.
+    /// One entry, which must lie within the matrix.
     pub fn get(&self, row: usize, column: usize) -> bool {
         self.row(row)[column / 64] >> (column % 64) & 1 == 1
     }
 
     /// The columns in which a row has a one, in order.
+    #[doc(hidden)]
     pub fn ones(&self, row: usize) -> impl Iterator<Item = usize> + '_ {
-        self.row(row).iter().enumerate().flat_map(|(index, &word)| {
-            let nonzero = |word: u64| (word != 0).then_some(word);
-            std::iter::successors(nonzero(word), move |&rest| nonzero(rest & (rest - 1)))
-                .map(move |rest| 64 * index + rest.trailing_zeros() as usize)
-        })
+        bitset::ones(self.row(row))
     }
 
     fn row(&self, row: usize) -> &[u64] {
@@ -65,6 +64,7 @@ impl BitMatrix {
     }
 
     /// The product with a column of bits.
+    #[doc(hidden)]
     pub fn multiply(&self, input: &Value) -> Value {
         let input = input.to_limbs(self.columns.div_ceil(64));
         Value::from_bits(self.rows, |row| {
