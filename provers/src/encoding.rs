@@ -40,7 +40,8 @@ const MAGICS: [(FileKind, &[u8; MAGIC_BYTES]); 4] = [
 
 impl FileKind {
     /// Which of keyproof's own files this is, going by how it starts.
-    pub fn of(path: &Path) -> Result<Option<Self>, Error> {
+    pub fn of(path: impl AsRef<Path>) -> Result<Option<Self>, Error> {
+        let path = path.as_ref();
         let mut start = zeroize::Zeroizing::new(Vec::with_capacity(2 * MAX_BYTES));
         let read =
             File::open(path).and_then(|file| file.take(MAX_BYTES as u64).read_to_end(&mut start));
@@ -154,6 +155,14 @@ impl<'a, R: Read> Reader<'a, R> {
         self.kind.malformed(reason)
     }
 
+    /// Lays on the file what a caller would be refused for, such as a cipher that may not seal.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        match error {
+            Error::Io { .. } | Error::Malformed { .. } | Error::Newer(_) => error,
+            other => self.malformed(other.to_string()),
+        }
+    }
+
     fn at_most(&mut self, length: u64) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::with_capacity(length.min(1 << 16) as usize);
         let mut limited = self.source.by_ref().take(length);
@@ -172,8 +181,14 @@ impl<'a, R: Read> Reader<'a, R> {
     }
 
     pub(crate) fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
-        let bytes = self.bytes(N)?;
-        Ok(std::array::from_fn(|index| bytes[index]))
+        let mut bytes = [0; N];
+        match self.source.read_exact(&mut bytes) {
+            Ok(()) => Ok(bytes),
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                Err(self.malformed("it is cut short"))
+            }
+            Err(error) => Err(Error::io(self.path)(error)),
+        }
     }
 
     pub(crate) fn integer<const N: usize>(&mut self) -> Result<u64, Error> {

@@ -1,5 +1,6 @@
 //! Keys and passphrases, as people keep them.
 
+use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -27,32 +28,47 @@ pub enum KeyKind {
     Bare,
 }
 
-/// A key and its cipher.
+/// A key and its cipher. `Debug` does not show the key, and it is wiped when dropped.
+///
+/// ```
+/// use keyproof_provers::KeyFile;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("my.key");
+/// let made = KeyFile::generate(&"aes-256".parse()?);
+/// made.write(&path)?;
+/// assert_eq!(KeyFile::read(&path, None)?.user_key()?, made.user_key()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct KeyFile {
     pub(crate) kind: KeyKind,
     pub(crate) cipher: Cipher,
     pub(crate) key: Key,
+    /// Whether it was written with too few digits.
+    short: bool,
 }
 
 impl KeyFile {
     /// A fresh key from the system's generator.
     pub fn generate(cipher: &Cipher) -> Self {
+        let value = cipher.key_domain().sample(|bytes| OsRng.fill_bytes(bytes));
+        Self::of(KeyKind::User, cipher, Key::new(value))
+    }
+
+    pub(crate) fn of(kind: KeyKind, cipher: &Cipher, key: Key) -> Self {
         Self {
-            kind: KeyKind::User,
+            kind,
             cipher: cipher.clone(),
-            key: Key::new(cipher.key_domain().sample(|bytes| OsRng.fill_bytes(bytes))),
+            key,
+            short: false,
         }
     }
 
     /// A user's key that comes from elsewhere.
     pub fn new(cipher: &Cipher, key: Key) -> Result<Self, Error> {
         cipher.key_domain().check(key.expose())?;
-        Ok(Self {
-            kind: KeyKind::User,
-            cipher: cipher.clone(),
-            key,
-        })
+        Ok(Self::of(KeyKind::User, cipher, key))
     }
 
     /// Reads a key file. One that holds only a value is read as a key of `bare_cipher`.
@@ -66,7 +82,7 @@ impl KeyFile {
         if let Some(kind) = FileKind::starting_with(bytes).filter(|&kind| kind != FileKind::Key) {
             return Err(malformed(&format!("it is a {kind}")));
         }
-        let mut text = decode(bytes).ok_or_else(|| malformed("it is not text"))?;
+        let mut text = decode(bytes).ok_or_else(|| malformed("it is not UTF-8 text"))?;
         text.make_ascii_lowercase();
         let lines: Vec<&str> = meaningful_lines(&text).collect();
         let (kind, cipher, digits) = match lines[..] {
@@ -89,16 +105,22 @@ impl KeyFile {
         let domain = cipher.key_domain();
         let value = domain.parse(digits);
         let value = value.map_err(|error| malformed(&format!("for {cipher}, {error}")))?;
-        if let Domain::Bits(width) = domain
-            && kind != KeyKind::Bare
-            && digits.chars().filter(char::is_ascii_hexdigit).count() < width.div_ceil(4)
-        {
+        let digits = digits.strip_prefix("0x").unwrap_or(digits);
+        let short = match domain {
+            Domain::Bits(width) => {
+                digits.chars().filter(char::is_ascii_hexdigit).count() < width.div_ceil(4)
+            }
+            // Decimal is not padded. A random key is this small once in 2^32.
+            Domain::Field(_) => value.bit_length() + 33 < domain.bits(),
+        };
+        if short && kind != KeyKind::Bare && cipher.field().is_none() {
             return Err(malformed("the key is cut short"));
         }
         Ok(Self {
             kind,
             cipher,
             key: Key::new(value),
+            short,
         })
     }
 
@@ -134,6 +156,22 @@ impl KeyFile {
     /// Its cipher.
     pub fn cipher(&self) -> &Cipher {
         &self.cipher
+    }
+
+    /// What to tell the user of a key that has too few digits, as one that was cut in copying has.
+    /// A value below 2^32, such as `1`, is taken to be meant.
+    pub fn warning(&self) -> Option<String> {
+        let wanted = match self.cipher.key_domain() {
+            Domain::Bits(width) => format!("the {} hex digits", width.div_ceil(4)),
+            Domain::Field(_) => "the digits".into(),
+        };
+        (self.short && self.key.expose().bit_length() > 32).then(|| {
+            format!(
+                "the key has fewer than {wanted} of a full key for {}, so it is read with zeros in \
+                 front; check that it is whole, and for this cipher",
+                self.cipher
+            )
+        })
     }
 
     /// The key, unless it is a file key. Using one on chosen blocks would give away the keys of
@@ -195,7 +233,8 @@ fn meaningful_lines(text: &str) -> impl Iterator<Item = &str> {
 
 fn decode(bytes: &[u8]) -> Option<Zeroizing<String>> {
     let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
-    Some(Zeroizing::new(text.into_owned())).filter(|_| !damaged)
+    // UTF-16 with no byte-order mark is valid UTF-8 too, with a zero in every other byte.
+    Some(Zeroizing::new(text.into_owned())).filter(|text| !damaged && !text.contains('\0'))
 }
 
 /// Whether a file that starts with these bytes calls itself a key file.
@@ -222,6 +261,12 @@ pub(crate) fn read_secret(path: &Path) -> Result<Zeroizing<Vec<u8>>, Error> {
 
 /// A passphrase for sealed files, in Unicode's composed form so that any keyboard can type it.
 pub struct Passphrase(pub(crate) Zeroizing<String>);
+
+impl fmt::Debug for Passphrase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Passphrase(..)")
+    }
+}
 
 impl Passphrase {
     /// Refuses an empty passphrase. Spaces and case are kept.

@@ -7,9 +7,11 @@ use tempfile::NamedTempFile;
 use crate::{Error, FileKind};
 
 /// What to do when an output is already there. A key file is never replaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Existing {
     /// Fail.
+    #[default]
     Keep,
     /// Replace it, once the new one is whole.
     Replace,
@@ -33,7 +35,20 @@ impl Existing {
 }
 
 /// A file that appears whole or not at all. Dropping it before [`commit`](Self::commit) leaves
-/// nothing behind.
+/// nothing behind. A process that is killed leaves `.keyproof-*.partial` beside it.
+///
+/// ```
+/// use keyproof_provers::{Existing, Output};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("result");
+/// let mut output = Output::create(&path, Existing::Keep)?;
+/// output.append(b"whole")?;
+/// assert!(!path.exists());
+/// output.commit()?;
+/// assert_eq!(std::fs::read(&path)?, b"whole");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Output {
     file: NamedTempFile,

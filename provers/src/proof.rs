@@ -91,6 +91,9 @@ pub(crate) struct Window {
 }
 
 /// A claim, and the proofs that support it.
+///
+/// Reading one checks only its form. Nothing that it says holds until a
+/// [`Verifier`](crate::Verifier) has accepted it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Proof {
     pub(crate) system: System,
@@ -145,7 +148,7 @@ impl Proof {
         writer.0
     }
 
-    /// Reads a proof file.
+    /// Reads a proof file. It has one encoding, so [`to_bytes`](Self::to_bytes) gives it back.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::parse(Reader::open(path.as_ref(), FileKind::Proof)?)
     }
@@ -157,8 +160,10 @@ impl Proof {
 
     fn parse(mut reader: Reader<impl Read>) -> Result<Self, Error> {
         let system = System::read(&mut reader)?;
-        let statement = Statement::read(&mut reader)?;
-        system.check(&statement)?;
+        let statement = Statement::read(&mut reader).map_err(|error| reader.blame(error))?;
+        if system.check(&statement).is_err() {
+            return Err(reader.malformed(format!("{system} cannot prove {statement}")));
+        }
         let challenge = reader.string("the challenge", MAX_CHALLENGE_BYTES)?;
         let claim = Claim::read(&statement, &mut reader)?;
         let mut windows = Vec::new();

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use keyproof::provers::sealed::ExtractOptions;
 use serde_json::json;
 
 use super::args::{SecretArgs, open_sealed};
@@ -22,12 +23,10 @@ pub struct Args {
 pub fn open(args: Args, ui: &Ui) -> Outcome {
     let file = open_sealed(&args.sealed)?;
     let unlocked = file.unlock(&args.secret.for_opening(&file, ui)?)?;
-    let inputs: Vec<_> = [&*args.sealed]
-        .into_iter()
-        .chain(args.secret.path())
-        .collect();
+    let options = ExtractOptions::new().existing(ui.existing());
+    let options = (args.secret.path().into_iter()).fold(options, ExtractOptions::protect);
     let mut renamed = Vec::new();
-    for member in unlocked.extract(&args.output, ui.existing(), &inputs, ui)? {
+    for member in unlocked.extract(&args.output, &options, ui)? {
         let name = String::from_utf8_lossy(&member.name);
         ui.warn(format!(
             "renamed member {} from {} to {}: its name is unsafe or repeated",

@@ -3,9 +3,12 @@ use std::path::PathBuf;
 use keyproof::provers::sealed::{Secret, Sources};
 use serde_json::json;
 
-use super::args::{SEALING_DEFAULT, SecretArgs, describe_systems};
+use super::args::{SecretArgs, describe_systems};
 use super::verdict::counted;
 use super::{Outcome, Ui};
+
+/// A key of no more bits than this can be searched for.
+const GUESSABLE_BITS: usize = 64;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keyproof seal papers notes.txt --key my.key -o papers.sealed")]
@@ -21,18 +24,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Outcome {
-    let sources = Sources::collect(&args.paths)?;
+    let sources = (args.secret.cipher.iter()).fold(Sources::collect(&args.paths)?, Sources::cipher);
     let secret = args.secret.for_sealing(ui)?;
-    let inputs = args
-        .paths
-        .iter()
-        .map(PathBuf::as_path)
-        .chain(args.secret.path());
-    let output = ui.output(&args.output, inputs)?;
-    let cipher = match (&secret, &args.secret.cipher) {
-        (Secret::Passphrase(_), None) => Some(SEALING_DEFAULT.parse()?),
-        (_, cipher) => cipher.clone(),
-    };
+    let member = Some(&*args.output).filter(|output| sources.contains(output));
+    let output = ui.output(&args.output, member.into_iter().chain(args.secret.path()))?;
+    if let Some(path) = args.secret.path().filter(|path| sources.contains(path)) {
+        ui.warn(format!(
+            "{} is among the files being sealed, so whoever is given the file key gets it too",
+            path.display()
+        ));
+    }
+    if let Secret::Key(key) = &secret
+        && key.user_key()?.expose().bit_length() <= GUESSABLE_BITS
+    {
+        ui.warn(
+            "the key is a small number that anyone can guess; `keyproof keygen` makes a safe one",
+        );
+    }
     for skipped in sources.skipped() {
         ui.warn(format!(
             "skipped {}, which is {}",
@@ -40,7 +48,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
             skipped.reason
         ));
     }
-    let file = sources.seal(&secret, cipher.as_ref(), output, ui)?;
+    let file = sources.seal(&secret, output, ui)?;
 
     let (members, bytes) = (file.member_sizes().len(), file.member_sizes().sum::<u64>());
     let (cipher, identity) = (file.cipher(), hex::encode(file.identity()));

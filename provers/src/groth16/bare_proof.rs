@@ -38,12 +38,16 @@ impl BareProof {
 
     /// Reads snarkjs's `proof.json` and `public.json`, which must be on `curve`. It refuses bad
     /// points, values at or above the modulus, and JSON numbers that may have been rounded.
-    pub fn read_snarkjs(proof: &Path, signals: &Path, curve: Curve) -> Result<Self, Error> {
+    pub fn read_snarkjs(
+        proof: impl AsRef<Path>,
+        signals: impl AsRef<Path>,
+        curve: Curve,
+    ) -> Result<Self, Error> {
         let read = |path: &Path| {
             snarkjs::read_json(File::open(path).map_err(Error::io(path))?)
                 .map_err(|reason| Error::Usage(format!("{}: {reason}", path.display())))
         };
-        let (proof, signals) = (read(proof)?, read(signals)?);
+        let (proof, signals) = (read(proof.as_ref())?, read(signals.as_ref())?);
         let window = on_curve!(curve, E => Window {
             bytes: write_proof(&snarkjs::read_proof::<E>(&proof)?),
             signals: snarkjs::read_signals::<E>(&signals)?,

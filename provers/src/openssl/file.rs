@@ -1,7 +1,7 @@
 //! One pass over an OpenSSL file, binary or base64, that keeps only what a proof needs.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::ops::Range;
 use std::path::Path;
 
@@ -38,15 +38,17 @@ impl Extract {
         refuse: fn(String) -> Error,
     ) -> Result<Self, Error> {
         check_shape(range).map_err(refuse)?;
-        // Any bytes can be read as CBC under some key. Were a sealed file taken so, a stranger's
-        // `openssl` proof would pass for a proof about it.
-        if let Some(kind) = FileKind::of(path)? {
-            return Err(refuse(format!("the file is a {kind}, not an OpenSSL file")));
-        }
-        let extract = Self::scan(path, range, progress).map_err(|error| match error.kind() {
+        let failed = |error: io::Error| match error.kind() {
             io::ErrorKind::InvalidData => FileKind::Openssl.malformed("its base64 is damaged"),
             _ => Error::io(path)(error),
-        })?;
+        };
+        let (first, rest) = open(path, progress).map_err(failed)?;
+        // Any bytes can be read as CBC under some key. Were a sealed file taken so, a stranger's
+        // `openssl` proof would pass for a proof about it.
+        if let Some(kind) = FileKind::starting_with(&first) {
+            return Err(refuse(format!("the file is a {kind}, not an OpenSSL file")));
+        }
+        let extract = Self::scan(first, rest, range).map_err(failed)?;
         match extract.length {
             length if length == 0 || !length.is_multiple_of(BLOCK) => Err(FileKind::Openssl
                 .malformed("it is not whole 16-byte blocks, so it is cut short or is not AES-CBC")),
@@ -63,13 +65,8 @@ impl Extract {
         }
     }
 
-    fn scan(path: &Path, range: &Range<u64>, progress: &dyn Progress) -> io::Result<Self> {
-        let file = File::open(path)?;
-        progress.begin("reading", file.metadata()?.len(), Unit::Bytes);
-        let mut source = decoded(BufReader::with_capacity(1 << 16, Counted(file, progress)))?;
+    fn scan(mut piece: Vec<u8>, mut source: impl Read, range: &Range<u64>) -> io::Result<Self> {
         let mut hasher = blake3::Hasher::new_derive_key("keyproof 1 openssl file identity");
-        let mut piece = Vec::new();
-        source.by_ref().take(BLOCK).read_to_end(&mut piece)?;
         let salt = piece.strip_prefix(SALTED).map(Vec::from);
         if salt.is_some() {
             hasher.update(&piece);
@@ -161,20 +158,31 @@ fn strip_padding(bytes: &[u8]) -> Option<&[u8]> {
     bytes.strip_suffix(&vec![count; count.into()][..])
 }
 
+/// The file's first block, and the rest. It is read once, so it may be a pipe.
+fn open<'a>(path: &Path, progress: &'a dyn Progress) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
+    let file = File::open(path)?;
+    progress.begin("reading", file.metadata()?.len(), Unit::Bytes);
+    let mut source = decoded(BufReader::with_capacity(1 << 16, Counted(file, progress)))?;
+    let mut first = Vec::new();
+    source.by_ref().take(BLOCK).read_to_end(&mut first)?;
+    Ok((first, source))
+}
+
 /// The file's bytes, with base64 undone if it starts as base64. A binary file that is long enough
 /// to prove starts so by chance with odds below 2^-120.
-fn decoded<'a>(mut file: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>> {
-    let start = file.fill_buf()?;
-    let text = start.strip_prefix(b"\xef\xbb\xbf").unwrap_or(start);
+fn decoded<'a>(mut file: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
+    const MARK: &[u8] = b"\xef\xbb\xbf";
+    let mut start = Vec::new();
+    (file.by_ref().take(MARK.len() as u64 + 64)).read_to_end(&mut start)?;
+    let text = start.strip_prefix(MARK).unwrap_or(&start).to_vec();
     let base64 = |byte: &u8| {
         byte.is_ascii_alphanumeric() || byte.is_ascii_whitespace() || b"+/=".contains(byte)
     };
     if !text.iter().take(64).all(base64) {
-        return Ok(Box::new(file));
+        return Ok(Box::new(Cursor::new(start).chain(file)));
     }
-    let mark = start.len() - text.len();
-    file.consume(mark);
-    Ok(Box::new(DecoderReader::new(WithoutSpaces(file), &STANDARD)))
+    let text = WithoutSpaces(Cursor::new(text).chain(file));
+    Ok(Box::new(DecoderReader::new(text, &STANDARD)))
 }
 
 struct WithoutSpaces<R>(R);

@@ -40,14 +40,13 @@ impl Kdf {
         }
         Key::new(Value::from_be_bytes(&key))
     }
-}
 
-impl fmt::Display for Kdf {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The options that choose it on the command line.
+    fn options(self) -> String {
         match self {
-            Self::Md5 => f.write_str("--kdf md5"),
-            Self::Sha256 => f.write_str("--kdf sha256"),
-            Self::Pbkdf2(count) => write!(f, "--kdf pbkdf2 --iter {count}"),
+            Self::Md5 => "--kdf md5".into(),
+            Self::Sha256 => "--kdf sha256".into(),
+            Self::Pbkdf2(count) => format!("--kdf pbkdf2 --iter {count}"),
         }
     }
 }
@@ -67,6 +66,12 @@ fn bytes_to_key<D: Digest>(passphrase: &[u8], salt: &[u8], key: &mut [u8]) {
 
 /// A passphrase as OpenSSL takes it: bytes, with nothing trimmed.
 pub struct Passphrase(Zeroizing<Vec<u8>>);
+
+impl fmt::Debug for Passphrase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Passphrase(..)")
+    }
+}
 
 impl Passphrase {
     /// These very bytes.
@@ -90,6 +95,7 @@ impl Passphrase {
 }
 
 /// What opens an OpenSSL file.
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Secret {
     /// The key itself, as given to `-K` or shown by `-P`.
@@ -134,7 +140,7 @@ impl Secret {
         }
         for kdf in [Kdf::Md5, Kdf::Sha256, Kdf::Pbkdf2(Kdf::DEFAULT_ITERATIONS)] {
             if fits(cipher, &kdf.derive(passphrase, salt, cipher))? {
-                hints.push(kdf.to_string());
+                hints.push(kdf.options());
             }
         }
         let plain = passphrase
@@ -145,6 +151,7 @@ impl Secret {
             hints.push("saving the passphrase file without its carriage return, byte-order mark or spaces, \
                         which OpenSSL takes as part of the passphrase".into());
         }
+        let kdf = kdf.options();
         Err(Error::WrongKey(match hints.is_empty() {
             false => format!(
                 "the passphrase does not open this file with {kdf}; try {}",

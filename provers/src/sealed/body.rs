@@ -31,9 +31,12 @@ pub(super) fn piece_bytes(cipher: &Cipher) -> u64 {
     chunk << if cipher.field().is_some() { 13 } else { 16 }
 }
 
+/// The shortest piece that repays waking other threads.
+pub(super) const PARALLEL_BYTES: usize = 1 << 17;
+
 /// Adds a piece to a digest, on all cores if that pays.
 pub(super) fn hash(hasher: &mut blake3::Hasher, piece: &[u8]) {
-    match piece.len() >= 1 << 17 {
+    match piece.len() >= PARALLEL_BYTES {
         true => hasher.update_rayon(piece),
         false => hasher.update(piece),
     };

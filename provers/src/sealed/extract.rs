@@ -19,33 +19,58 @@ pub struct Renamed {
     pub path: String,
 }
 
+/// What [`Unlocked::extract`] may do to a folder that already holds files.
+#[derive(Clone, Debug, Default)]
+pub struct ExtractOptions {
+    existing: Existing,
+    protected: Vec<PathBuf>,
+}
+
+impl ExtractOptions {
+    /// Replaces nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// What to do when a member's path is taken.
+    pub fn existing(mut self, existing: Existing) -> Self {
+        self.existing = existing;
+        self
+    }
+
+    /// Never replaces this file, such as the one that the secret came from. The sealed file
+    /// itself and key files are always safe.
+    pub fn protect(mut self, path: impl AsRef<Path>) -> Self {
+        self.protected.push(path.as_ref().to_owned());
+        self
+    }
+}
+
 impl Unlocked<'_> {
     /// Writes every member under `folder`, which is made if need be, and nothing outside it.
-    ///
-    /// Files in `keep`, such as the one that the secret came from, are never replaced.
+    /// Returns the members that could not have their own names.
     ///
     /// No content is decrypted until the whole body has passed its check, and none appears in the
     /// folder until it has passed again as it was decrypted.
     pub fn extract(
         &self,
         folder: impl AsRef<Path>,
-        existing: Existing,
-        keep: &[&Path],
+        options: &ExtractOptions,
         progress: &dyn Progress,
     ) -> Result<Vec<Renamed>, Error> {
         let folder = folder.as_ref();
         let names = self.names(progress)?;
         let mut paths = names::safe_paths(&names);
         let merging = folder.symlink_metadata().is_ok();
-        let keep: Vec<_> = keep
-            .iter()
+        let keep: Vec<_> = (options.protected.iter())
+            .chain([&self.file.path])
             .filter_map(|path| path.canonicalize().ok())
             .collect();
         let check_targets = |paths: &[String]| {
             paths
                 .iter()
                 .filter(|_| merging)
-                .try_for_each(|path| check_target(folder, path, existing, &keep))
+                .try_for_each(|path| check_target(folder, path, options.existing, &keep))
         };
         if merging && !folder.is_dir() {
             return Err(Error::Usage(format!(

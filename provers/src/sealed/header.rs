@@ -52,7 +52,7 @@ impl Header {
     pub(super) fn read(reader: &mut Reader<impl Read>) -> Result<Self, Error> {
         let cipher = reader.cipher()?;
         // A header can be written by hand, so the reader holds to the list as well.
-        super::check_may_seal(&cipher)?;
+        super::check_may_seal(&cipher).map_err(|error| reader.blame(error))?;
         let salt = reader.array()?;
         let passphrase = match reader.bounded::<1>("the kind of secret", 1)? {
             0 => None,

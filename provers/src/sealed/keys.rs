@@ -66,7 +66,14 @@ impl Header {
         passphrase: &Passphrase,
     ) -> Result<Key, Error> {
         let params = cost.params()?;
-        let mut memory = Zeroizing::new(vec![argon2::Block::default(); params.block_count()]);
+        let mut memory = Zeroizing::new(Vec::new());
+        if memory.try_reserve_exact(params.block_count()).is_err() {
+            return Err(Error::Usage(format!(
+                "the passphrase needs {} MiB of memory, and there is not that much",
+                cost.memory_kib >> 10
+            )));
+        }
+        memory.resize(params.block_count(), argon2::Block::default());
         let mut stretched = Zeroizing::new([0; 32]);
         Argon2::new(Algorithm::Argon2id, Version::V0x13, params)
             .hash_password_into_with_memory(

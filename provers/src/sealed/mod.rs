@@ -1,18 +1,21 @@
 //! The sealed file: an encrypted archive laid out so that proofs about it are cheap.
 //!
 //! ```
-//! use keyproof_provers::sealed::{self, SealedFile, Secret};
+//! use keyproof_provers::sealed::{ExtractOptions, SealedFile, Secret, Sources};
 //! use keyproof_provers::{Existing, KeyFile, Output, Silent};
 //!
 //! # let folder = tempfile::tempdir()?;
 //! # let path = |name| folder.path().join(name);
 //! std::fs::write(path("memo.txt"), "the minister knew")?;
 //! let secret = Secret::Key(KeyFile::generate(&"aes-256".parse()?));
-//! let sources = sealed::Sources::collect(&[path("memo.txt")])?;
-//! sources.seal(&secret, None, Output::create(path("sealed"), Existing::Keep)?, &Silent)?;
+//! let output = Output::create(path("sealed"), Existing::Keep)?;
+//! Sources::collect(&[path("memo.txt")])?.seal(&secret, output, &Silent)?;
 //!
 //! let file = SealedFile::open(path("sealed"))?;
-//! assert_eq!(file.unlock(&secret)?.names(&Silent)?, [b"memo.txt"]);
+//! let unlocked = file.unlock(&secret)?;
+//! assert_eq!(unlocked.names(&Silent)?, [b"memo.txt"]);
+//! unlocked.extract(path("opened"), &ExtractOptions::new(), &Silent)?;
+//! assert_eq!(std::fs::read(path("opened/memo.txt"))?, b"the minister knew");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -22,8 +25,10 @@ mod header;
 pub(crate) mod keys;
 mod names;
 mod seal;
+mod sources;
 mod unlocked;
 
+use std::fmt;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -33,13 +38,14 @@ use keyproof_ciphers::{Cipher, Value};
 use crate::encoding::{Reader, Writer};
 use crate::{Error, FileKind, KeyFile, Passphrase, Progress};
 pub(crate) use body::{Body, Part};
-pub use extract::Renamed;
+pub use extract::{ExtractOptions, Renamed};
 pub(crate) use header::{Header, MAX_BODY_BYTES, MAX_MEMBERS};
 pub use keys::PassphraseCost;
-pub use seal::{Skipped, Sources};
+pub use sources::{Skipped, Sources};
 pub use unlocked::Unlocked;
 
 /// What seals or opens a file.
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Secret {
     /// A user's key or, to open, the file key.
@@ -60,12 +66,28 @@ pub struct SealedFile {
     offsets: Vec<u64>,
 }
 
+impl fmt::Debug for SealedFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SealedFile")
+            .field("path", &self.path)
+            .field("cipher", self.cipher())
+            .field("identity", &hex::encode(self.identity))
+            .finish_non_exhaustive()
+    }
+}
+
 impl SealedFile {
     /// Reads the header and the tag, and checks that the members tile the rest of the file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let file = File::open(path).map_err(Error::io(path))?;
-        let length = file.metadata().map_err(Error::io(path))?.len();
+        let about = file.metadata().map_err(Error::io(path))?;
+        if !about.is_file() {
+            return Err(Error::Usage(format!(
+                "{} is not a plain file, which a sealed file must be",
+                path.display()
+            )));
+        }
         let mut reader = Reader::new(BufReader::new(file), FileKind::Sealed, path)?;
         let header = Header::read(&mut reader)?;
         let tag = reader.values(
@@ -73,7 +95,7 @@ impl SealedFile {
             keys::tag_blocks(&header.cipher),
         )?;
         let sealed = Self::new(path, header, tag)?;
-        match length.cmp(&(sealed.body_start + sealed.body_length())) {
+        match about.len().cmp(&(sealed.body_start + sealed.body_length())) {
             std::cmp::Ordering::Less => Err(reader.malformed("it is cut short")),
             std::cmp::Ordering::Greater => {
                 Err(reader.malformed("there are extra bytes after its end"))

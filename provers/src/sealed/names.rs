@@ -7,6 +7,8 @@ const MAX_PART_BYTES: usize = 255;
 const MAX_PATH_BYTES: usize = 3000;
 /// A folder takes far more of a disk than its name takes of a sealed file.
 const MAX_DEPTH: usize = 64;
+/// For the same reason, deep names cannot make more folders than there may be members.
+const MAX_FOLDERS: usize = super::MAX_MEMBERS as usize;
 
 /// A relative path for each name. No two are the same, and none is a folder of another.
 pub(super) fn safe_paths(names: &[Vec<u8>]) -> Vec<String> {
@@ -79,13 +81,30 @@ impl Taken {
             folders.push(file);
             file = blake3::keyed_hash(file.as_bytes(), part.as_bytes());
         }
-        let free = !self.files.contains(&file)
+        let new = folders[1..].iter().filter(|f| !self.folders.contains(f));
+        let free = self.folders.len() + new.count() <= MAX_FOLDERS
+            && !self.files.contains(&file)
             && !self.folders.contains(&file)
             && !folders.iter().any(|folder| self.files.contains(folder));
         if free {
             self.files.insert(file);
-            self.folders.extend(folders);
+            self.folders.extend(&folders[1..]);
         }
         free
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn members_past_the_limit_on_folders_go_to_the_top() {
+        let fit = MAX_FOLDERS / 50;
+        let name = |member| format!("{member}/{}x", "d/".repeat(49)).into_bytes();
+        let names: Vec<_> = (0..=fit).map(name).chain([b"0/y".into()]).collect();
+        let paths = safe_paths(&names);
+        assert_eq!(paths[fit - 1].as_bytes(), names[fit - 1]);
+        assert_eq!(paths[fit..], [format!("member-{fit}-x"), "0/y".into()]);
     }
 }

@@ -1,148 +1,48 @@
-use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+//! Writes a sealed file.
 
 use keyproof_ciphers::Cipher;
 use keyproof_ciphers::modes::Counter;
 use rand::RngCore;
 use rand::rngs::OsRng;
-use walkdir::WalkDir;
 
-use super::header::{Lengths, MAX_NAME_BYTES};
-use super::{Header, MAX_MEMBERS, Part, PassphraseCost, SealedFile, Secret, body, keys};
+use super::header::Lengths;
+use super::sources::Source;
+use super::{Header, Part, PassphraseCost, SealedFile, Secret, Sources, body, keys};
 use crate::{Error, Output, Progress, Unit};
 
-/// Something under a folder that a sealed file cannot hold.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Skipped {
-    /// Where it is.
-    pub path: PathBuf,
-    /// What it is, such as "a symbolic link".
-    pub reason: &'static str,
-}
-
-struct Source {
-    name: Vec<u8>,
-    path: PathBuf,
-    length: u64,
-}
-
-/// The files that are to be sealed, in the order of their members.
-pub struct Sources {
-    files: Vec<Source>,
-    skipped: Vec<Skipped>,
-}
+/// The cipher of a file that a passphrase seals, unless another is chosen.
+const DEFAULT_CIPHER: &str = "aes-256";
 
 impl Sources {
-    /// Lists files and folders. A member's name is its path from its argument's parent.
-    ///
-    /// A link that is named here is followed. One found inside a folder is skipped, so that sealing
-    /// a folder never takes in a file from outside it.
-    pub fn collect(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
-        let mut sources = Self {
-            files: Vec::new(),
-            skipped: Vec::new(),
-        };
-        for path in paths {
-            sources.add(path.as_ref())?;
-        }
-        let mut names = HashSet::new();
-        if let Some(second) = sources.files.iter().find(|file| !names.insert(&file.name)) {
-            let name = String::from_utf8_lossy(&second.name);
-            return Err(Error::Usage(format!(
-                "two members would both be named {name}"
-            )));
-        }
-        if sources.files.is_empty() {
-            return Err(Error::Usage("there are no files to seal".into()));
-        }
-        Ok(sources)
+    /// Seals with this cipher. A key must be for it; a passphrase otherwise gets AES-256.
+    pub fn cipher(mut self, cipher: &Cipher) -> Self {
+        self.cipher = Some(cipher.clone());
+        self
     }
 
-    fn add(&mut self, root: &Path) -> Result<(), Error> {
-        let real = root.canonicalize().map_err(Error::io(root))?;
-        let top = PathBuf::from(root.file_name().or(real.file_name()).unwrap_or_default());
-        for entry in WalkDir::new(&real).sort_by_file_name() {
-            let entry = entry.map_err(|error| {
-                let path = error.path().unwrap_or(root).to_owned();
-                Error::io(&path)(error.into())
-            })?;
-            let (path, kind) = (entry.path(), entry.file_type());
-            let reason = if kind.is_file() {
-                self.add_file(&top.join(path.strip_prefix(&real).unwrap_or(path)), path)?;
-                continue;
-            } else if kind.is_symlink() {
-                "a symbolic link"
-            } else if !kind.is_dir() {
-                "not a plain file"
-            } else if fs::read_dir(path)
-                .map_err(Error::io(path))?
-                .next()
-                .is_none()
-            {
-                "an empty folder"
-            } else {
-                continue;
-            };
-            let path = entry.into_path();
-            self.skipped.push(Skipped { path, reason });
-        }
-        Ok(())
-    }
-
-    fn add_file(&mut self, name: &Path, path: &Path) -> Result<(), Error> {
-        let refuse = |why: &str| Error::Usage(format!("cannot seal {}: {why}", path.display()));
-        let parts: Option<Vec<&str>> = name.iter().map(|part| part.to_str()).collect();
-        let name = parts
-            .ok_or_else(|| refuse("its name is not UTF-8"))?
-            .join("/");
-        if name.len() as u64 > MAX_NAME_BYTES {
-            return Err(refuse(&format!(
-                "a name is limited to {MAX_NAME_BYTES} bytes"
-            )));
-        }
-        if self.files.len() as u64 == MAX_MEMBERS {
-            return Err(refuse(&format!(
-                "a sealed file is limited to {MAX_MEMBERS} members"
-            )));
-        }
-        self.files.push(Source {
-            name: name.into_bytes(),
-            path: path.to_owned(),
-            length: fs::metadata(path).map_err(Error::io(path))?.len(),
-        });
-        Ok(())
-    }
-
-    /// What was left out. Tell the user.
-    pub fn skipped(&self) -> &[Skipped] {
-        &self.skipped
-    }
-
-    /// Seals the files. A passphrase needs a `cipher`; a key has its own, which must agree.
+    /// Seals the files. If one has changed since it was listed, or changes as it is read, nothing
+    /// is written.
     pub fn seal(
         &self,
         secret: &Secret,
-        cipher: Option<&Cipher>,
         mut output: Output,
         progress: &dyn Progress,
     ) -> Result<SealedFile, Error> {
-        let cipher = match (secret, cipher) {
+        let cipher = &match (secret, &self.cipher) {
             (Secret::Key(key), Some(cipher)) if cipher != key.cipher() => {
                 return Err(Error::Usage(format!(
                     "the key is for {}, not {cipher}",
                     key.cipher()
                 )));
             }
-            (Secret::Key(key), _) => key.cipher(),
-            (_, cipher) => cipher.ok_or(Error::Usage("a passphrase needs a cipher".into()))?,
+            (Secret::Key(key), _) => key.cipher().clone(),
+            (_, Some(cipher)) => cipher.clone(),
+            (_, None) => DEFAULT_CIPHER.parse()?,
         };
         super::check_may_seal(cipher)?;
         let lengths = |file: &Source| Lengths {
             name: file.name.len() as u64,
-            content: file.length,
+            content: file.stamp.length,
         };
         let mut header = Header {
             cipher: cipher.clone(),
@@ -165,17 +65,20 @@ impl Sources {
         output.append(&vec![0; SealedFile::front(&header, &blank_tag).len()])?;
         progress.begin(
             "sealing",
-            self.files.iter().map(|file| file.length).sum(),
+            self.files.iter().map(|file| file.stamp.length).sum(),
             Unit::Bytes,
         );
-        let (mut hasher, mut piece) = (blake3::Hasher::new(), Vec::new());
+        let mut writer = BodyWriter {
+            output: &mut output,
+            hasher: blake3::Hasher::new(),
+            gathered: Vec::new(),
+        };
+        let mut piece = Vec::new();
         for (member, source) in self.files.iter().enumerate() {
             let key = cipher.with_key(&header.member_key(&file_key, member)?)?;
             let mut emit = |part, first_chunk, data: &mut Vec<u8>| {
                 Counter::new(&key, header.nonce(member, part))?.encrypt(first_chunk, data);
-                let (written, ()) =
-                    rayon::join(|| output.append(data), || body::hash(&mut hasher, data));
-                written
+                writer.push(data)
             };
             emit(Part::Name, 0, &mut source.name.clone())?;
             source.read_pieces(cipher, &mut piece, |first_chunk, data| {
@@ -183,7 +86,7 @@ impl Sources {
                 emit(Part::Content, first_chunk, data)
             })?;
         }
-        header.body_digest = hasher.finalize().into();
+        header.body_digest = writer.digest()?;
         let tag = keys::encrypt_all(&file_key, &keys::tag_inputs(cipher, &header.encode()))?;
         output.rewind()?;
         output.append(&SealedFile::front(&header, &tag))?;
@@ -193,36 +96,34 @@ impl Sources {
     }
 }
 
-impl Source {
-    /// Hands over the content in pieces, and fails if the file changes meanwhile.
-    fn read_pieces(
-        &self,
-        cipher: &Cipher,
-        piece: &mut Vec<u8>,
-        mut take: impl FnMut(u64, &mut Vec<u8>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let failed = Error::io(&self.path);
-        let changed = || {
-            Error::Usage(format!(
-                "{} changed while it was sealed",
-                self.path.display()
-            ))
-        };
-        let mut file = File::open(&self.path).map_err(&failed)?;
-        let modified = |file: &File| file.metadata().map(|m| m.modified().ok()).map_err(&failed);
-        let before = modified(&file)?;
-        let size = body::piece_bytes(cipher);
-        for start in (0..self.length).step_by(size as usize) {
-            piece.resize(size.min(self.length - start) as usize, 0);
-            file.read_exact(piece).map_err(|error| match error.kind() {
-                std::io::ErrorKind::UnexpectedEof => changed(),
-                _ => failed(error),
-            })?;
-            take(start / cipher.block_domain().chunk_bytes() as u64, piece)?;
+/// Writes and hashes the body. Short pieces are gathered, so that small members share a write.
+struct BodyWriter<'a> {
+    output: &'a mut Output,
+    hasher: blake3::Hasher,
+    gathered: Vec<u8>,
+}
+
+impl BodyWriter<'_> {
+    fn push(&mut self, piece: &[u8]) -> Result<(), Error> {
+        if self.gathered.len() + piece.len() >= body::PARALLEL_BYTES {
+            self.flush()?;
         }
-        match file.read(&mut [0]).map_err(&failed)? == 0 && modified(&file)? == before {
-            true => Ok(()),
-            false => Err(changed()),
+        if piece.len() < body::PARALLEL_BYTES {
+            self.gathered.extend_from_slice(piece);
+            return Ok(());
         }
+        let hash = || body::hash(&mut self.hasher, piece);
+        rayon::join(|| self.output.append(piece), hash).0
+    }
+
+    fn flush(&mut self) -> Result<(), Error> {
+        self.hasher.update(&self.gathered);
+        self.output.append(&self.gathered)?;
+        self.gathered.clear();
+        Ok(())
+    }
+
+    fn digest(mut self) -> Result<[u8; 32], Error> {
+        self.flush().map(|()| self.hasher.finalize().into())
     }
 }

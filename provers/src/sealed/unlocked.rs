@@ -1,16 +1,23 @@
+use std::fmt;
 use std::ops::Range;
 
 use keyproof_ciphers::{Key, KeyedCipher};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Body, Part, SealedFile, Secret, keys};
-use crate::{Error, KeyFile, KeyKind, Progress};
+use crate::{Error, KeyFile, KeyKind, Passphrase, Progress};
 
-/// A sealed file and the file key that its tag has confirmed.
+/// A sealed file and the file key that its tag has confirmed, from [`SealedFile::unlock`].
 pub struct Unlocked<'a> {
     pub(crate) file: &'a SealedFile,
     pub(crate) key: Key,
     keyed: KeyedCipher,
+}
+
+impl fmt::Debug for Unlocked<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Unlocked").field(self.file).finish()
+    }
 }
 
 impl SealedFile {
@@ -49,21 +56,27 @@ impl SealedFile {
                 });
             }
         }
-        wrong(match secret {
-            Secret::Key(_) => "it does not open this file, or the file's header is damaged",
-            _ => "the passphrase does not open this file, or the file's header is damaged",
-        })
+        let (subject, hint) = match secret {
+            Secret::Key(key) => ("it", key.warning()),
+            Secret::Passphrase(Passphrase(text)) => {
+                let hint = "the passphrase starts or ends with a space, which counts";
+                (
+                    "the passphrase",
+                    (text.trim() != **text).then(|| hint.into()),
+                )
+            }
+        };
+        let hint = hint.map(|hint| format!("; {hint}")).unwrap_or_default();
+        wrong(&format!(
+            "{subject} does not open this file, or the file's header is damaged{hint}"
+        ))
     }
 }
 
 impl Unlocked<'_> {
     /// The key that opens this file and no other.
     pub fn file_key(&self) -> KeyFile {
-        KeyFile {
-            kind: KeyKind::File,
-            cipher: self.file.cipher().clone(),
-            key: self.key.clone(),
-        }
+        KeyFile::of(KeyKind::File, self.file.cipher(), self.key.clone())
     }
 
     pub(crate) fn member_key(&self, member: usize) -> Result<Key, Error> {

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use keyproof_ciphers::{Cipher, Key};
-use keyproof_provers::sealed::{Renamed, SealedFile, Secret, Sources};
+use keyproof_provers::sealed::{ExtractOptions, Renamed, SealedFile, Secret, Sources};
 use keyproof_provers::{Claim, Error, Existing, Output, Progress, Prover, Silent, Unit, Verifier};
 
 use crate::handwritten::{Sealer, string};
@@ -11,7 +11,7 @@ use crate::{EXCERPT_SETUP, Folder, MEMBER_SETUP, cipher, secret, text};
 fn open(path: &Path, secret: &Secret, into: &Path) -> Result<Vec<Renamed>, Error> {
     SealedFile::open(path)?
         .unlock(secret)?
-        .extract(into, Existing::Keep, &[], &Silent)
+        .extract(into, &ExtractOptions::new(), &Silent)
 }
 
 fn files_under(folder: &Path) -> usize {
@@ -250,7 +250,6 @@ fn a_file_that_changes_midway_leaves_no_output() {
         let output = Output::create(folder.path("s"), Existing::Keep).unwrap();
         let error = sources.seal(
             &secret,
-            None,
             output,
             &Meddler("sealing", folder.path("0"), new.into()),
         );
@@ -264,7 +263,7 @@ fn a_file_that_changes_midway_leaves_no_output() {
     let error =
         file.unlock(&secret)
             .unwrap()
-            .extract(folder.path("out"), Existing::Keep, &[], &meddler);
+            .extract(folder.path("out"), &ExtractOptions::new(), &meddler);
     assert!(matches!(error, Err(Error::Damaged)));
     assert_eq!(folder.path("").read_dir().unwrap().count(), 2);
 }

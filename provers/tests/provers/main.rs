@@ -64,7 +64,7 @@ impl Folder {
         let output = Output::create(self.path(name), Existing::Replace).unwrap();
         Sources::collect(&paths)
             .unwrap()
-            .seal(secret, None, output, &Silent)
+            .seal(secret, output, &Silent)
             .unwrap()
     }
 }

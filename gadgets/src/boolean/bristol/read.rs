@@ -27,7 +27,7 @@ impl Circuit {
             number: 1,
             text: "",
         });
-        let Ok(&[gates, wire_count]) = first.numbers(first.text).as_deref() else {
+        let Ok(&[gates, wire_count]) = first.header().as_deref() else {
             return first.refuse("a Bristol circuit starts with its numbers of gates and wires");
         };
         if gates > MAX_GATES || wire_count > MAX_WIRES {
@@ -55,8 +55,9 @@ impl Circuit {
         let mut reader = Reader {
             circuit: Self::new(&inputs),
             wires: (1..=input_bits).map(|wire| Some(Bit::at(wire))).collect(),
+            wire_count,
+            room: MAX_GATES,
         };
-        reader.wires.resize(wire_count, None);
         let mut found = 0;
         for line in lines {
             found += 1;
@@ -72,9 +73,9 @@ impl Circuit {
         }
         let mut next = wire_count - output_bits;
         for width in outputs {
-            let bit = |wire: usize| match reader.wires[wire] {
-                Some(bit) => Ok(bit),
-                None => first.refuse(format!(
+            let bit = |wire: usize| match reader.wires.get(wire) {
+                Some(&Some(bit)) => Ok(bit),
+                _ => first.refuse(format!(
                     "the outputs are the last of {wire_count} wires, but no gate sets wire {wire}"
                 )),
             };
@@ -88,7 +89,11 @@ impl Circuit {
 
 struct Reader {
     circuit: Circuit,
+    /// It grows as wires are set, since the header's count is only a claim.
     wires: Vec<Option<Bit>>,
+    wire_count: usize,
+    /// How many more gates there may be. A MAND is as many as it has outputs.
+    room: usize,
 }
 
 impl Reader {
@@ -107,17 +112,32 @@ impl Reader {
                 quoted(name)
             ));
         };
-        let numbers = line.numbers(numbers)?;
-        let (inputs, outputs) = match &numbers[..] {
-            [ins, outs, wires @ ..] if ins.checked_add(*outs) == Some(wires.len()) => {
-                wires.split_at(*ins)
-            }
-            _ => return line.refuse("the gate's two counts do not match its list of wires"),
+        let mismatch = || line.refuse("the gate's two counts do not match its list of wires");
+        let mut words = numbers.split_whitespace();
+        let [ins, outs] = line.numbers(words.by_ref(), 2)?[..] else {
+            return mismatch();
+        };
+        if outs > self.room {
+            return line.refuse(format!("a circuit is limited to {MAX_GATES} gates"));
+        }
+        self.room -= outs;
+        let misshapen = || {
+            line.refuse(format!(
+                "{name} cannot have {ins} inputs and {outs} outputs"
+            ))
+        };
+        // Enough to tell a short list from a wrong gate, and no more than the gate can use.
+        let most = 64 + if name == "MAND" { 3 * outs } else { 0 };
+        let wires = line.numbers(words, most)?;
+        let (inputs, outputs) = match wires.len() {
+            length if length == most => return misshapen(),
+            length if ins.checked_add(outs) == Some(length) => wires.split_at(ins),
+            _ => return mismatch(),
         };
         let read = |wire: usize| match self.wires.get(wire) {
             Some(&Some(bit)) => Ok(bit),
-            Some(None) => line.refuse(format!("wire {wire} is used before it is set")),
-            None => line.past_the_end(wire, self.wires.len()),
+            _ if wire >= self.wire_count => line.past_the_end(wire, self.wire_count),
+            _ => line.refuse(format!("wire {wire} is used before it is set")),
         };
         let results = match (name, inputs, outputs.len()) {
             ("XOR", &[a, b], 1) => vec![self.circuit.xor(read(a)?, read(b)?)],
@@ -129,18 +149,15 @@ impl Reader {
             ("MAND", _, count) if count > 0 && inputs.len() == 2 * count => (0..count)
                 .map(|i| Ok(self.circuit.and(read(inputs[i])?, read(inputs[count + i])?)))
                 .collect::<Result<_, Error>>()?,
-            (_, _, count) => {
-                let ins = inputs.len();
-                return line.refuse(format!(
-                    "{name} cannot have {ins} inputs and {count} outputs"
-                ));
-            }
+            _ => return misshapen(),
         };
         for (&wire, bit) in outputs.iter().zip(results) {
-            match self.wires.get_mut(wire) {
-                Some(slot @ None) => *slot = Some(bit),
-                Some(_) => return line.refuse(format!("wire {wire} is set twice")),
-                None => return line.past_the_end(wire, self.wires.len()),
+            if wire >= self.wire_count {
+                return line.past_the_end(wire, self.wire_count);
+            }
+            self.wires.resize(self.wires.len().max(wire + 1), None);
+            if self.wires[wire].replace(bit).is_some() {
+                return line.refuse(format!("wire {wire} is set twice"));
             }
         }
         Ok(())
@@ -161,25 +178,37 @@ impl Line<'_> {
         ))
     }
 
-    fn numbers(self, text: &str) -> Result<Vec<usize>, Error> {
+    /// The first `most` words, so that a line of any length costs little.
+    fn numbers<'w>(
+        self,
+        words: impl Iterator<Item = &'w str>,
+        most: usize,
+    ) -> Result<Vec<usize>, Error> {
         let number = |word: &str| {
             word.parse()
                 .or_else(|_| self.refuse(format!("{} is not a count or a wire", quoted(word))))
         };
-        text.split_whitespace().map(number).collect()
+        words.take(most).map(number).collect()
+    }
+
+    /// A line of the header. What is left unread would take it past the limit on widths.
+    fn header(self) -> Result<Vec<usize>, Error> {
+        self.numbers(self.text.split_whitespace(), MAX_PORT_BITS + 2)
     }
 
     /// A count and then that many widths.
     fn counted_widths(self) -> Result<Vec<usize>, Error> {
-        match self.numbers(self.text)?.split_first() {
-            Some((&count, widths)) if count == widths.len() => self.checked(widths),
+        match self.header()?.split_first() {
+            Some((&count, widths)) if count.min(MAX_PORT_BITS + 1) == widths.len() => {
+                self.checked(widths)
+            }
             _ => self.refuse("expected a number of values, and then the width of each"),
         }
     }
 
     /// Two inputs, of which one may be absent, and the output.
     fn old_widths(self) -> Result<(Vec<usize>, Vec<usize>), Error> {
-        match self.numbers(self.text)?[..] {
+        match self.header()?[..] {
             [only, 0, output] | [0, only, output] => {
                 Ok((self.checked(&[only])?, self.checked(&[output])?))
             }

@@ -15,6 +15,8 @@ use crate::groth16::points::{self, Coordinate};
 use crate::{Error, FileKind};
 
 const MAX_MIB: u64 = 16;
+/// A parsed value takes far more memory than its text. A key takes four for each public signal.
+const MAX_VALUES: usize = 1 << 18;
 const MAX_DIGITS: usize = 200;
 /// JavaScript rounds any number above this.
 const MAX_SAFE_NUMBER: u64 = (1 << 53) - 1;
@@ -54,6 +56,9 @@ pub(in crate::groth16) fn read_json(source: impl Read) -> Result<Json, String> {
     }
     if let Some(kind) = FileKind::starting_with(&bytes) {
         return Err(format!("it is a {kind} of keyproof's, not snarkjs's JSON"));
+    }
+    if memchr::memchr3_iter(b',', b'[', b'{', &bytes).count() > MAX_VALUES {
+        return Err(format!("a JSON file is limited to {MAX_VALUES} values"));
     }
     serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
         .map_err(|error| format!("it is not JSON: {error}"))

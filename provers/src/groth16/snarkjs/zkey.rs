@@ -24,8 +24,9 @@ const B_G1: usize = 6;
 const B_G2: usize = 7;
 const L: usize = 8;
 const H: usize = 9;
+const WRONG_SIZE: &str = "a section of the .zkey is not of the size that its header gives";
 const MAX_SECTIONS: usize = 64;
-const GROTH16: usize = 1;
+const GROTH16: [u8; 4] = 1u32.to_le_bytes();
 
 /// A file whose sections have been found. Its points are not checked.
 pub(in crate::groth16) struct Zkey {
@@ -84,7 +85,7 @@ impl Zkey {
             let missing = || kind.malformed(format!("the .zkey has no section {number}"));
             found[number].clone().ok_or_else(missing)
         };
-        if cursor(section(PROTOCOL)?).integer(4)? != GROTH16 {
+        if bytes[section(PROTOCOL)?] != GROTH16 {
             return Err(kind.malformed("the .zkey is not for Groth16"));
         }
         let mut sections: [Range<usize>; H + 1] = Default::default();
@@ -107,6 +108,15 @@ impl Zkey {
             return Err(kind.malformed("the sizes in the .zkey's header make no sense"));
         }
         sections[HEADER] = header.rest;
+        // Three points in G1 and three in G2; then a count, and a place and a value for each entry.
+        let header_bytes = 18 * moduli[0].len();
+        let entries = cursor(section(COEFFICIENTS)?).integer(4)? as u64;
+        let entry_bytes = 3 * 4 + moduli[1].len() as u64;
+        if sections[HEADER].len() != header_bytes
+            || sections[COEFFICIENTS].len() as u64 != 4 + entries * entry_bytes
+        {
+            return Err(kind.malformed(WRONG_SIZE));
+        }
         Ok(Self {
             bytes,
             curve,
@@ -149,8 +159,7 @@ impl Zkey {
         });
         let public_rows =
             (0..=r1cs.public_signals()).map(|wire| ([0, r1cs.constraints() + wire, wire], F::ONE));
-        let stored = self.section(COEFFICIENTS).get(4..).unwrap_or_default();
-        let mut stored = stored.chunks(3 * 4 + 8 * F::BigInt::NUM_LIMBS);
+        let mut stored = self.section(COEFFICIENTS)[4..].chunks(3 * 4 + 8 * F::BigInt::NUM_LIMBS);
         // A coefficient is stored times the Montgomery factor twice.
         let factor = montgomery_factor::<F>().square();
         let is_next = |(place, coefficient): ([usize; 3], F)| {
@@ -174,9 +183,8 @@ impl Zkey {
     /// The verifying key, and beta and delta in G1.
     fn header<E: Engine>(&self) -> Result<(VerifyingKey<E>, [E::G1Affine; 2]), Error> {
         let (header, size) = (self.section(HEADER), 2 * coordinate_bytes::<E::C1>());
-        let part = |range: Range<usize>| header.get(size * range.start..size * range.end);
-        let [alpha_beta, beta_gamma, delta_g1, delta_g2] =
-            [0..2, 2..6, 6..7, 7..9].map(|range| part(range).unwrap_or_default());
+        let part = |range: Range<usize>| &header[size * range.start..size * range.end];
+        let [alpha_beta, beta_gamma, delta_g1, delta_g2] = [0..2, 2..6, 6..7, 7..9].map(part);
         let (alpha_beta, beta_gamma) = (self.points(alpha_beta, 2)?, self.points(beta_gamma, 2)?);
         let key = VerifyingKey {
             alpha_g1: alpha_beta[0],
@@ -196,8 +204,7 @@ impl Zkey {
         let limb_bytes = coordinate_bytes::<C>();
         let size = 2 * limb_bytes * C::BaseField::extension_degree() as usize;
         if bytes.len() as u64 != count as u64 * size as u64 {
-            let reason = "a section of the .zkey is not of the size that its header gives";
-            return Err(self.kind.malformed(reason));
+            return Err(self.kind.malformed(WRONG_SIZE));
         }
         let factor = montgomery_factor::<Coordinate<C>>().inverse();
         let element = |bytes: &[u8]| {
