@@ -25,18 +25,23 @@ pub(crate) const MAX_EXCERPT_BYTES: usize = 1 << 24;
 #[allow(missing_docs, reason = "each variant describes its fields")]
 pub enum Claim {
     /// Some key encrypts `plaintext` to `ciphertext`.
+    #[non_exhaustive]
     Block { plaintext: Value, ciphertext: Value },
     /// Some key gives the message this `tag`.
+    #[non_exhaustive]
     Mac { tag: Value },
     /// The prover holds the key of the sealed file with the identity `file`.
+    #[non_exhaustive]
     Key { file: [u8; 32] },
     /// `key` opens member number `member` of that file.
+    #[non_exhaustive]
     Member {
         file: [u8; 32],
         member: usize,
         key: Key,
     },
     /// That member holds `bytes`, from offset `start`.
+    #[non_exhaustive]
     Excerpt {
         file: [u8; 32],
         member: usize,
@@ -45,6 +50,7 @@ pub enum Claim {
     },
     /// Under the key that has `key_tag`, the OpenSSL file with the identity `file` holds `bytes`,
     /// from offset `start`.
+    #[non_exhaustive]
     Openssl {
         file: [u8; 32],
         key_tag: Vec<Value>,
@@ -52,11 +58,13 @@ pub enum Claim {
         bytes: Vec<u8>,
     },
     /// On some secret inputs and these `public` ones, in order, the circuit gives these `outputs`.
+    #[non_exhaustive]
     Circuit {
         public: Vec<Value>,
         outputs: Vec<Value>,
     },
     /// Under some key and this `nonce`, the associated data and the ciphertext have this `tag`.
+    #[non_exhaustive]
     Aead { nonce: Value, tag: Value },
 }
 

@@ -8,10 +8,10 @@ use keyproof_ciphers::modes::{Counter, Mac, MacMode};
 use keyproof_ciphers::{Cipher, Key, Value};
 use keyproof_gadgets::signals;
 
-use crate::claim::{self, Binding, Evidence, Instance};
+use crate::claim::{Binding, Evidence, Instance};
 use crate::groth16::ProvingKey;
 use crate::proof::{MAX_CHALLENGE_BYTES, Window};
-use crate::sealed::{Body, Part, Unlocked, keys};
+use crate::sealed::{Located, Member, Part, Passage, Unlocked, keys};
 use crate::{Claim, Error, Progress, Proof, Silent, Statement, StatementKind, System, Unit};
 use crate::{halo2, openssl};
 pub use function::Input;
@@ -128,10 +128,13 @@ impl<'a> Prover<'a> {
     }
 
     /// Discloses one whole member, name and content, at the same cost whatever its size.
-    pub fn member(&self, sealed: &Unlocked, member: usize) -> Result<Proof, Error> {
+    pub fn member<'m>(
+        &self,
+        sealed: &Unlocked,
+        member: impl Into<Member<'m>>,
+    ) -> Result<Proof, Error> {
         let statement = self.statement(StatementKind::Member, sealed.file.cipher())?;
-        sealed.file.stream(member, Part::Content)?;
-        sealed.file.check(self.progress)?;
+        let member = sealed.find(member.into(), self.progress)?;
         let claim = Claim::Member {
             file: sealed.file.identity(),
             member,
@@ -146,19 +149,20 @@ impl<'a> Prover<'a> {
     }
 
     /// Discloses exactly these bytes of a member, and not its name.
-    pub fn excerpt(
+    pub fn excerpt<'m>(
         &self,
         sealed: &Unlocked,
-        member: usize,
-        range: Range<u64>,
+        member: impl Into<Member<'m>>,
+        passage: impl Into<Passage<'m>>,
     ) -> Result<Proof, Error> {
         let file = sealed.file;
         let statement = self.statement(StatementKind::Excerpt, file.cipher())?;
+        let Located {
+            member,
+            range,
+            ciphertext,
+        } = sealed.locate(member.into(), &passage.into(), self.progress)?;
         let stream = file.stream(member, Part::Content)?;
-        claim::check_range(&range, stream.length).map_err(Error::Usage)?;
-        let mut body = Body::open(file, "checking", self.progress)?;
-        let ciphertext = body.ciphertext(&stream, &range)?;
-        body.finish()?;
 
         let size = file.cipher().block_domain().chunk_bytes() as u64;
         let (first, mut plaintext) = (range.start / size, ciphertext.clone());

@@ -17,7 +17,7 @@ pub use circuit::{
     read_text,
 };
 
-/// The cipher of new keys and of files sealed with a passphrase.
+/// The cipher of new keys.
 pub const SEALING_DEFAULT: &str = "aes-256";
 
 /// Reads a key file, whose cipher must agree with `cipher` if that is given.
@@ -30,6 +30,9 @@ pub fn read_key(path: &Path, cipher: Option<&Cipher>, ui: &Ui) -> Outcome<KeyFil
         )));
     }
     warn_about(key.cipher(), ui);
+    if let Some(warning) = key.warning() {
+        ui.warn(warning);
+    }
     Ok(key)
 }
 

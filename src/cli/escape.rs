@@ -29,9 +29,10 @@ pub fn bytes(bytes: &[u8]) -> String {
 }
 
 /// JSON with the same meaning, in which the unsafe characters that JSON allows are escaped too.
-pub fn json(json: &serde_json::Value) -> String {
+pub fn json(json: &impl serde::Serialize) -> String {
     let mut escaped = String::new();
-    for c in format!("{json:#}").chars() {
+    let text = serde_json::to_string_pretty(json).expect("every report is JSON");
+    for c in text.chars() {
         match c != '\n' && is_unsafe(c) {
             true => _ = write!(escaped, "\\u{:04x}", u32::from(c)),
             false => escaped.push(c),

@@ -1,7 +1,9 @@
 use std::path::{Path, PathBuf};
 
 use keyproof::provers::groth16::{ProvingKey, VerifyingKey};
+use keyproof::provers::sealed::SealedFile;
 use keyproof::provers::{FileKind, KeyFile, KeyKind, Proof};
+use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::args::{SecretArgs, open_sealed};
@@ -22,9 +24,8 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     let kind = FileKind::of(path)?
         .or_else(|| snarkjs_kind(path))
         .ok_or_else(|| Failure::usage(format!("{} is not a file of keyproof's", path.display())))?;
-    let mut members = Vec::new();
     let details = match kind {
-        FileKind::Sealed => describe_sealed(path, &args.secret, &mut members, ui)?,
+        FileKind::Sealed => return inspect_sealed(path, &args.secret, ui),
         FileKind::Proof => {
             let mut details = describe_proof(&Proof::read(path).map_err(failed)?);
             details["verified"] = false.into();
@@ -44,18 +45,22 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
             json!({ "cipher": key.cipher().name(), "opens": opens, "status": key.cipher().status() })
         }
     };
+    let (lines, object) = fields(kind, &details);
+    ui.report(lines, object)
+}
+
+/// The kind and then the details, as lines and as one object.
+fn fields(kind: FileKind, details: &Json) -> (Vec<String>, Json) {
     let mut object = json!({ "kind": kind.to_string() });
     let mut lines = vec![format!("kind: {kind}")];
     for (name, value) in details.as_object().into_iter().flatten() {
-        let shown = match value {
-            Json::String(text) => text.clone(),
-            Json::Array(items) if name == "members" => items.len().to_string(),
-            other => other.to_string(),
-        };
+        let shown = value
+            .as_str()
+            .map_or_else(|| value.to_string(), String::from);
         lines.push(format!("{}: {shown}", name.replace('_', " ")));
         object[name] = value.clone();
     }
-    ui.report(lines.into_iter().chain(members), object)
+    (lines, object)
 }
 
 fn snarkjs_kind(path: &Path) -> Option<FileKind> {
@@ -66,38 +71,72 @@ fn snarkjs_kind(path: &Path) -> Option<FileKind> {
     }
 }
 
-fn describe_sealed(
-    path: &Path,
-    secret: &SecretArgs,
-    lines: &mut Vec<String>,
-    ui: &Ui,
-) -> Outcome<Json> {
-    let file = open_sealed(path)?;
-    let names = match secret.is_given() {
-        true => file.unlock(&secret.for_opening(&file, ui)?)?.names(ui)?,
+/// A member takes ten bytes of a header and far more as a JSON value, so each is written as it
+/// is described.
+#[derive(Serialize)]
+struct Listing<'a> {
+    #[serde(flatten)]
+    header: Json,
+    members: Members<'a>,
+}
+
+#[derive(Clone, Copy)]
+struct Members<'a> {
+    file: &'a SealedFile,
+    /// Empty without the key.
+    names: &'a [Vec<u8>],
+}
+
+impl Members<'_> {
+    fn lines(self) -> impl Iterator<Item = String> {
+        self.file
+            .member_sizes()
+            .enumerate()
+            .map(move |(index, bytes)| {
+                let name = self
+                    .names
+                    .get(index)
+                    .map(|name| format!("  {}", escape::bytes(name)));
+                format!("{index:>7} {bytes:>14} bytes{}", name.unwrap_or_default())
+            })
+    }
+}
+
+impl Serialize for Members<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.file.member_sizes().enumerate().map(|(index, bytes)| {
+            let mut member = json!({ "index": index, "bytes": bytes });
+            if let Some(name) = self.names.get(index) {
+                member["name"] = String::from_utf8_lossy(name).into();
+            }
+            member
+        }))
+    }
+}
+
+fn inspect_sealed(path: &Path, secret: &SecretArgs, ui: &Ui) -> Outcome {
+    let file = &open_sealed(path)?;
+    let names = &match secret.is_given() {
+        true => file.unlock(&secret.for_opening(file, ui)?)?.names(ui)?,
         false => file.check(ui).map(|()| Vec::new())?,
     };
-    let mut members = Vec::new();
-    for (index, bytes) in file.member_sizes().enumerate() {
-        let mut member = json!({ "index": index, "bytes": bytes });
-        let mut line = format!("{index:>7} {bytes:>14} bytes");
-        if let Some(name) = names.get(index) {
-            member["name"] = String::from_utf8_lossy(name).into();
-            line = format!("{line}  {}", escape::bytes(name));
-        }
-        members.push(member);
-        lines.push(line);
-    }
     let sealed_with = file.passphrase_cost().map_or("a key".to_owned(), |cost| {
         format!(
             "a passphrase (Argon2id, {} KiB, {} passes, {} lanes)",
             cost.memory_kib, cost.passes, cost.lanes
         )
     });
-    Ok(json!({
+    let details = json!({
         "cipher": file.cipher().name(), "identity": hex::encode(file.identity()),
-        "sealed_with": sealed_with, "members": members,
-    }))
+        "sealed_with": sealed_with,
+    });
+    let (mut lines, header) = fields(FileKind::Sealed, &details);
+    lines.push(format!("members: {}", file.member_sizes().len()));
+    let members = Members { file, names };
+    ui.report(
+        lines.into_iter().chain(members.lines()),
+        Listing { header, members },
+    )
 }
 
 fn describe_setup(key: &VerifyingKey) -> Json {

@@ -9,7 +9,7 @@ use keyproof::ciphers::modes::{Mac, MacMode};
 use keyproof::ciphers::{Cipher, Value};
 use keyproof::provers::groth16::ProvingKey;
 use keyproof::provers::openssl::{self, Kdf};
-use keyproof::provers::sealed::Unlocked;
+use keyproof::provers::sealed::{Member, Passage, Unlocked};
 use keyproof::provers::{Claim, Error, Proof, Prover, Statement};
 
 use super::args::{self, ChallengeArgs, KeyArgs, SecretArgs, parse_block, parse_range};
@@ -182,7 +182,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
             member,
             common,
         } => sealed.prove(&common, ui, |prover, file| {
-            prover.member(file, member.find(file, ui)?)
+            prover.member(file, member.chosen())
         }),
         Command::Excerpt {
             sealed,
@@ -191,9 +191,8 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
             text,
             common,
         } => sealed.prove(&common, ui, |prover, file| {
-            let member = member.find(file, ui)?;
-            let search = || file.find_text(member, text.unwrap_or_default().as_bytes(), ui);
-            prover.excerpt(file, member, range.map_or_else(search, Ok)?)
+            let text = Passage::from(text.as_deref().unwrap_or_default());
+            prover.excerpt(file, member.chosen(), range.map_or(text, Passage::Range))
         }),
         Command::Block {
             key: key_args,
@@ -285,11 +284,9 @@ impl SealedArgs {
 }
 
 impl MemberArgs {
-    fn find(&self, file: &Unlocked, ui: &Ui) -> Result<usize, Error> {
-        self.index.map_or_else(
-            || file.find_member(self.name.as_deref().unwrap_or_default(), ui),
-            Ok,
-        )
+    fn chosen(&self) -> Member<'_> {
+        let name = Member::Name(self.name.as_deref().unwrap_or_default());
+        self.index.map_or(name, Member::Number)
     }
 }
 

@@ -36,7 +36,7 @@ impl Ui {
     pub fn report(
         &self,
         lines: impl IntoIterator<Item: AsRef<str>>,
-        json: serde_json::Value,
+        json: impl serde::Serialize,
     ) -> Outcome {
         self.set_bar(None);
         self.reported.store(true, Ordering::Relaxed);

@@ -43,8 +43,12 @@ fn format_block(statement: &Statement, value: &Value) -> String {
 
 /// Each input and each output of a `circuit` claim in hex, or none for a secret.
 fn circuit_values(proof: &Proof) -> [Vec<Option<String>>; 2] {
-    let (Some(interface), Claim::Circuit { public, outputs }) =
-        (proof.statement().interface(), proof.claim())
+    let (
+        Some(interface),
+        Claim::Circuit {
+            public, outputs, ..
+        },
+    ) = (proof.statement().interface(), proof.claim())
     else {
         return Default::default();
     };
@@ -75,12 +79,13 @@ pub fn describe_proof(proof: &Proof) -> Json {
         Claim::Block {
             plaintext,
             ciphertext,
+            ..
         } => {
             details["plaintext"] = block(plaintext);
             details["ciphertext"] = block(ciphertext);
         }
-        Claim::Mac { tag } => details["tag"] = block(tag),
-        Claim::Aead { nonce, tag } => {
+        Claim::Mac { tag, .. } => details["tag"] = block(tag),
+        Claim::Aead { nonce, tag, .. } => {
             details["nonce"] = block(nonce);
             details["tag"] = block(tag);
         }
@@ -124,12 +129,13 @@ pub fn claim_in_words(proof: &Proof) -> Vec<String> {
         Claim::Block {
             plaintext,
             ciphertext,
+            ..
         } => vec![
             format!("The prover knows a key for {cipher} that encrypts"),
             format!("  plaintext  {}", block(plaintext)),
             format!("  ciphertext {}", block(ciphertext)),
         ],
-        Claim::Mac { tag } => {
+        Claim::Mac { tag, .. } => {
             let (mode, bytes) = statement.mac_parameters().unwrap_or_default();
             let message = format!("the message of {}", counted(bytes, "byte"));
             vec![
@@ -139,7 +145,7 @@ pub fn claim_in_words(proof: &Proof) -> Vec<String> {
                 format!("  tag        {}", block(tag)),
             ]
         }
-        Claim::Aead { nonce, tag } => {
+        Claim::Aead { nonce, tag, .. } => {
             let (data, bytes) = statement.aead_lengths().unwrap_or_default();
             let (data, bytes) = (counted(data, "byte"), counted(bytes, "byte"));
             vec![

@@ -5,6 +5,8 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use keyproof_ciphers::Cipher;
+
 use super::curve::{Engine, on_curve};
 use super::keys::Circuit;
 use super::prover::{Compiled, Prove, Proving};
@@ -73,7 +75,8 @@ fn digest(bytes: &[u8]) -> blake3::Hash {
     blake3::Hasher::new().update_rayon(bytes).finalize()
 }
 
-/// Compiles the statement while the points are read.
+/// Compiles the statement while the points are read, if it is small whatever the file says. A few
+/// bytes can name a LowMC instance or a MAC that takes hours, so those wait for a caller to ask.
 fn read_own<E: Engine>(
     bytes: &[u8],
     mut reader: Reader<&[u8]>,
@@ -83,19 +86,21 @@ fn read_own<E: Engine>(
     let (body, stated) = bytes.split_at(bytes.len().saturating_sub(DIGEST_BYTES));
     let digest = digest(body);
     let intact = digest == *stated;
-    let compile = || intact.then(|| Compiled::new(statement, Reduction::Arkworks));
+    let small =
+        statement.mac_parameters().is_none() && statement.cipher().is_some_and(Cipher::may_seal);
+    let compile = || (intact && small).then(|| Compiled::new(statement, Reduction::Arkworks));
     let read = || {
         let key = read_proving_points::<E>(&mut reader)?;
         reader.array::<DIGEST_BYTES>()?;
         reader.finish().map(|()| key)
     };
     let (compiled, key) = rayon::join(compile, read);
-    let (key, Some(compiled)) = (key?, compiled) else {
+    let key = key?;
+    if !intact {
         return Err(FileKind::ProvingKey.malformed("it is damaged: it does not match its digest"));
-    };
+    }
     check_once(&key, &digest, progress)?;
-    // The file of an imported circuit's key has no gates, so that one is compiled when proving.
-    if let Ok(compiled) = compiled {
+    if let Some(Ok(compiled)) = compiled {
         key.adopt(compiled)?;
     }
     Ok(key)
@@ -153,7 +158,10 @@ pub(super) fn begin(kind: FileKind, curve: Curve, statement: &Statement) -> Writ
 
 fn read_front(reader: &mut Reader<impl Read>) -> Result<(Curve, Statement), Error> {
     match System::read(reader)? {
-        System::Groth16(curve) => Ok((curve, Statement::read(reader)?)),
+        System::Groth16(curve) => match Statement::read(reader) {
+            Ok(statement) => Ok((curve, statement)),
+            Err(error) => Err(reader.blame(error)),
+        },
         System::Halo2 => Err(reader.malformed("halo2 has no key files")),
     }
 }

@@ -42,12 +42,18 @@ pub(super) fn read<C: SWCurveConfig>(
     let size = Affine::<C>::zero().uncompressed_size();
     let count = reader.bounded::<4>("the number of points", MAX_POINTS)? as usize;
     let bytes = reader.bytes(count * size)?;
-    let points = bytes
-        .par_chunks(size)
-        .with_min_len(256)
-        .map(Affine::deserialize_uncompressed_unchecked);
-    let points: Result<_, _> = points.collect();
-    points.map_err(|_| reader.malformed("a point is not on the curve"))
+    // arkworks passes over a sign flag, and the coordinates of a point at infinity.
+    let point = |again: &mut Vec<u8>, bytes: &[u8]| {
+        let point = Affine::deserialize_uncompressed_unchecked(bytes).ok()?;
+        again.clear();
+        point.serialize_uncompressed(&mut *again).ok()?;
+        (again == bytes).then_some(point)
+    };
+    let chunks = bytes.par_chunks(size).with_min_len(256);
+    let points: Option<_> = chunks.map_init(Vec::new, point).collect();
+    points.ok_or_else(|| {
+        reader.malformed("a point is not on the curve, or is not written as we write it")
+    })
 }
 
 /// Says what is wrong, if a point is off the curve or outside the prime-order subgroup.

@@ -25,6 +25,7 @@ mod header;
 pub(crate) mod keys;
 mod names;
 mod seal;
+mod search;
 mod sources;
 mod unlocked;
 
@@ -41,6 +42,8 @@ pub(crate) use body::{Body, Part};
 pub use extract::{ExtractOptions, Renamed};
 pub(crate) use header::{Header, MAX_BODY_BYTES, MAX_MEMBERS};
 pub use keys::PassphraseCost;
+pub(crate) use search::Located;
+pub use search::{Member, Passage};
 pub use sources::{Skipped, Sources};
 pub use unlocked::Unlocked;
 

@@ -1,10 +1,8 @@
 use std::fmt;
-use std::ops::Range;
 
 use keyproof_ciphers::{Key, KeyedCipher};
-use unicode_normalization::UnicodeNormalization;
 
-use super::{Body, Part, SealedFile, Secret, keys};
+use super::{Body, SealedFile, Secret, keys};
 use crate::{Error, KeyFile, KeyKind, Passphrase, Progress};
 
 /// A sealed file and the file key that its tag has confirmed, from [`SealedFile::unlock`].
@@ -95,77 +93,5 @@ impl Unlocked<'_> {
             .map(name)
             .collect::<Result<_, _>>()?;
         body.finish().map(|()| names)
-    }
-
-    /// The number of the one member with this name. Failing an exact match, it accepts one that
-    /// differs only in how accents are encoded.
-    pub fn find_member(&self, name: &str, progress: &dyn Progress) -> Result<usize, Error> {
-        let names = self.names(progress)?;
-        let matching = |same: &dyn Fn(&str) -> bool| -> Vec<usize> {
-            (0..names.len())
-                .filter(|&i| str::from_utf8(&names[i]).is_ok_and(same))
-                .collect()
-        };
-        let mut found = matching(&|other| other == name);
-        if found.is_empty() {
-            found = matching(&|other| other.nfc().eq(name.trim_start_matches("./").nfc()));
-        }
-        Err(Error::Usage(match found[..] {
-            [member] => return Ok(member),
-            [first, second, ..] => {
-                format!("members {first} and {second} are both named {name}; choose with --index")
-            }
-            [] => match matching(&|other| other.ends_with(&format!("/{name}"))).first() {
-                Some(&near) => {
-                    let near = String::from_utf8_lossy(&names[near]);
-                    format!("no member is named {name}; did you mean {near}?")
-                }
-                None => format!("no member is named {name}; `keyproof inspect --key` lists them"),
-            },
-        }))
-    }
-
-    /// The one place where `text` occurs in a member.
-    pub fn find_text(
-        &self,
-        member: usize,
-        text: &[u8],
-        progress: &dyn Progress,
-    ) -> Result<Range<u64>, Error> {
-        if text.is_empty() {
-            return Err(Error::Usage("the text is empty".into()));
-        }
-        let finder = memchr::memmem::Finder::new(text);
-        let (mut window, mut offset, mut found) = (Vec::new(), 0, Vec::new());
-        let mut body = Body::open(self.file, "searching", progress)?;
-        let stream = self.file.stream(member, Part::Content)?;
-        body.decrypt(&stream, &self.member_cipher(member)?, |piece| {
-            window.extend_from_slice(piece);
-            let mut from = 0;
-            while found.len() < 2
-                && let Some(at) = finder.find(&window[from..])
-            {
-                found.push(offset + (from + at) as u64);
-                from += at + 1;
-            }
-            // Keep just too little to hold a match, so that none is counted twice.
-            let done = window.len().saturating_sub(text.len() - 1);
-            window.drain(..done);
-            offset += done as u64;
-            Ok(())
-        })?;
-        body.finish()?;
-        let range = |start: u64| start..start + text.len() as u64;
-        Err(Error::Usage(match found[..] {
-            [start] => return Ok(range(start)),
-            [] => "the text is not found in this member; it must match byte for byte, \
-                   line ends included"
-                .into(),
-            [first, second, ..] => format!(
-                "the text occurs more than once, at {:?} and {:?}; choose with --range",
-                range(first),
-                range(second)
-            ),
-        }))
     }
 }

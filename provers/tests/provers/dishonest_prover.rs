@@ -30,7 +30,7 @@ fn replaced(bytes: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
 }
 
 /// The bytes before the first window, and each window's.
-fn split_windows(proof: &Proof, text: &[u8]) -> (Vec<u8>, Vec<Vec<u8>>) {
+pub fn split_windows(proof: &Proof, text: &[u8]) -> (Vec<u8>, Vec<Vec<u8>>) {
     let bytes = proof.to_bytes();
     let (front, windows) = bytes.split_at(memchr::memmem::find(&bytes, text).unwrap() + text.len());
     (
@@ -103,7 +103,8 @@ fn no_change_to_a_halo2_proof_leaves_it_valid() {
     let (proof, verifier) = (prover.key(&unlocked).unwrap(), || {
         Verifier::new().file(folder.path("s"))
     });
-    assert_no_byte_is_ignored(verifier, &proof, 41);
+    // Each point and scalar of the transcript has 32 bytes, so none is missed.
+    assert_no_byte_is_ignored(verifier, &proof, 31);
     assert_ne!(
         proof,
         prover.key(&unlocked).unwrap(),
@@ -159,6 +160,8 @@ fn a_claim_cannot_be_moved_or_its_windows_shuffled() {
             assert_rejected(verifier(), &join(&windows), "does not hold");
         }
         assert!(verdict(verifier(), &join(&[first])).is_err());
+        assert!(verdict(verifier(), &join(&[second])).is_err());
+        assert!(verdict(verifier(), &join(&[first, second, second])).is_err());
         let bytes = proof.to_bytes();
         // The first window alone is a true claim, but not the one that it was made for.
         let only_first = replaced(

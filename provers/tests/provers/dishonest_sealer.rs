@@ -94,11 +94,8 @@ fn hostile_names_all_open_and_stay_inside() {
         (14, 15)
     );
     let file = SealedFile::open(&path).unwrap();
-    let error = file
-        .unlock(&secret(&aes, 5))
-        .unwrap()
-        .find_member("twice", &Silent)
-        .unwrap_err();
+    let unlocked = file.unlock(&secret(&aes, 5)).unwrap();
+    let error = Prover::new().member(&unlocked, "twice").unwrap_err();
     assert!(error.to_string().contains("members 3 and 4"));
 }
 

@@ -116,7 +116,12 @@ impl Sealer {
             body.extend(self.encrypt(member, "name nonce", name));
             body.extend(self.encrypt(member, "content nonce", content));
         }
-        file.extend(blake3::hash(&body).as_bytes());
+        self.finish(&file, &body)
+    }
+
+    /// The file with this header, up to its digest, and this body.
+    pub fn finish(&self, start: &[u8], body: &[u8]) -> Vec<u8> {
+        let mut file = [start, blake3::hash(body).as_bytes()].concat();
         let (domain, header) = (self.cipher.block_domain(), file.clone());
         for block in 0..250u32.div_ceil(domain.bits() as u32) {
             let input = derive("tag input", &[&header, &block.to_be_bytes()], domain);
@@ -127,6 +132,6 @@ impl Sealer {
                     .to_be_bytes(domain.bytes()),
             );
         }
-        [file, body].concat()
+        [&file, body].concat()
     }
 }

@@ -3,7 +3,9 @@
 mod dishonest_prover;
 mod dishonest_sealer;
 mod handwritten;
+mod search;
 mod statements;
+mod tampering;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;

@@ -210,14 +210,4 @@ proptest! {
     fn an_excerpt_is_exact(start in 0usize..700, length in 1usize..700, after in 0usize..40) {
         prove_excerpt("mimc5-bn254", Some(&EXCERPT_SETUP), start + length + after, start..start + length);
     }
-
-    #[test]
-    fn text_is_found_across_the_pieces_of_a_member(shift in 0usize..12) {
-        let (folder, secret) = (Folder::new(), secret(&cipher("aes-128"), 5));
-        let (mut content, start) = (vec![0; 2 << 20], (1 << 20) - shift);
-        content[start..][..11].copy_from_slice(b"hello world");
-        let file = folder.seal("s", &secret, &[&content]);
-        let found = file.unlock(&secret)?.find_text(0, b"hello world", &Silent)?;
-        prop_assert_eq!(found, start as u64..start as u64 + 11);
-    }
 }
