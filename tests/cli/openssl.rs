@@ -176,3 +176,27 @@ fn a_sealed_file_is_never_read_as_one_of_openssls() {
     );
     sandbox.fails("verify p --file sealed", 1, "is a sealed file");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_from_a_pipe_is_read_from_its_start() {
+    use std::io::Write;
+    use std::process::Stdio;
+    let sandbox = encrypted("-aes-128-cbc -a -pass file:pass");
+    let line =
+        "prove openssl /dev/stdin --cipher aes-128 --passphrase-file pass --range 96..144 -o p";
+    let mut command = sandbox.command(line);
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(&sandbox.read("file"))
+        .unwrap();
+    let said = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    assert!(said.contains("the text has 128 bytes"), "{said}");
+}

@@ -161,3 +161,125 @@ fn a_passphrase_works_however_it_was_saved() {
     sandbox.write("pass", "\n");
     sandbox.fails("seal x --passphrase-file pass -o u", 2, "empty");
 }
+
+#[test]
+fn a_passphrase_that_was_saved_oddly_is_named_as_the_cause() {
+    let sandbox = sealed("aes-128");
+    sandbox.write("pass", b"o\0p\0e\0n\0");
+    sandbox.fails("seal x --passphrase-file pass -o t", 2, "not UTF-8");
+    sandbox.write("pass", "open\n");
+    sandbox.ok("seal x --passphrase-file pass -o t");
+    sandbox.write("pass", "open \n");
+    sandbox.fails(
+        "open t --passphrase-file pass -o no",
+        1,
+        "ends with a space",
+    );
+}
+
+#[test]
+fn a_key_with_too_few_digits_is_pointed_out() {
+    let sandbox = sealed("aes-128");
+    let warnings = |line: &str| {
+        let run = sandbox.run(line);
+        assert_eq!(run.status, 0, "{line}\n{}", run.stderr);
+        run.stderr
+    };
+    let whole = "0f1e2d3c4b5a69788796a5b4c3d2e1f0";
+    for (cipher, key, warned) in [
+        ("aes-128", whole, false),
+        ("aes-128", "1", false),
+        ("aes-128", &whole[..31], true),
+        ("aes-128", &format!("0x{}", &whole[..31]), true),
+        ("aes-256", whole, true),
+        ("mimc", &"1".repeat(76), false),
+        ("mimc", &"1".repeat(60), true),
+    ] {
+        sandbox.write("bare", key);
+        let said = warnings(&format!("encrypt --cipher {cipher} --key bare 0"));
+        assert_eq!(said.contains("zeros in front"), warned, "{cipher} {key}");
+    }
+    sandbox.write("bare", &whole[..31]);
+    sandbox.fails("open s --key bare -o no", 1, "fewer than the 32 hex digits");
+    sandbox.write(
+        "cut",
+        format!("keyproof-key 1\ncipher: aes-128\nkey: 0x{}", &whole[..31]),
+    );
+    sandbox.fails("encrypt --key cut 0", 2, "cut short");
+    sandbox.write("bare", "1");
+    assert!(warnings("seal x --cipher aes-128 --key bare -o t").contains("anyone can guess"));
+    assert_eq!(warnings("seal x --key k -o u"), "");
+}
+
+#[test]
+fn a_folder_that_holds_the_key_or_the_output_is_noticed() {
+    let sandbox = sealed("aes-128");
+    sandbox.write("x/mine.key", sandbox.read("k"));
+    let run = sandbox.run("seal x --key x/docs/../mine.key -o t");
+    assert!(run.status == 0 && run.stderr.contains("among the files being sealed"));
+    sandbox.fails("seal x --key k -o x/docs/a.txt --force", 2, "is an input");
+    assert_opened(&sandbox, "x");
+
+    sandbox.write("x/s", "a member with the sealed file's own name");
+    sandbox.ok("seal x/s --key k -o s --force");
+    sandbox.fails("open s --key k -o . --force", 2, "is an input");
+    sandbox.fails("open x --key k -o no", 2, "not a plain file");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_members_name_cannot_steer_the_terminal() {
+    let sandbox = sealed("aes-128");
+    sandbox.write("y/\u{1b}[2J\nkind: proof\u{9b}\u{202e}", "x");
+    sandbox.ok("seal y --key k -o t");
+    for line in ["inspect t --key k", "open t --key k -o out --force"] {
+        for json in ["", "--json"] {
+            let run = sandbox.run(&format!("{line} {json}"));
+            let said = run.stdout + &run.stderr;
+            assert!(run.status == 0 && said.contains("[2J"), "{said}");
+            assert!(
+                !said.contains(['\u{1b}', '\u{9b}', '\u{202e}']) && !said.contains("\nkind: proof")
+            );
+        }
+    }
+}
+
+/// A limit on a file's size stops the command in the middle of a write: with a signal that kills
+/// it or, if that is ignored, with an error as from a full disk.
+#[cfg(unix)]
+#[test]
+fn a_kill_or_a_full_disk_leaves_nothing_whole_and_harms_nothing() {
+    let sandbox = sealed("aes-128");
+    sandbox.write("x/docs/long", vec![1; 300_000]);
+    sandbox.ok("seal x/docs --key k -o t");
+    sandbox.write("old/docs/a.txt", "old");
+    let (before, old) = (sandbox.listing(), sandbox.read("s"));
+    for (trap, status) in [("trap '' XFSZ;", Some(2)), ("", None)] {
+        for line in [
+            "seal x/docs --key k -o new",
+            "seal x/docs --key k -o s --force",
+            "open t --key k -o new",
+            "open t --key k -o old --force",
+        ] {
+            let script = format!("ulimit -c 0; ulimit -f 64; {trap} exec \"$0\" {line}");
+            let mut shell = std::process::Command::new("sh");
+            shell.args(["-c", &script, env!("CARGO_BIN_EXE_keyproof")]);
+            let output = shell.current_dir(sandbox.path("")).output().unwrap();
+            assert_eq!(output.status.code(), status, "{line}");
+            assert_eq!(sandbox.read("s"), old);
+            assert_eq!(sandbox.read("old/docs/a.txt"), b"old");
+            assert_eq!(sandbox.path("old/docs").read_dir().unwrap().count(), 1);
+        }
+        let left: Vec<_> = sandbox
+            .listing()
+            .into_iter()
+            .filter(|path| !before.contains(path))
+            .collect();
+        assert_eq!(left.len(), if status.is_some() { 0 } else { 3 });
+        for path in left {
+            let name = path.file_name().unwrap().to_str().unwrap();
+            assert!(name.starts_with(".keyproof-") && name.ends_with(".partial"));
+            assert_eq!(sandbox.run(&format!("inspect {name}")).status, 2);
+        }
+    }
+}
