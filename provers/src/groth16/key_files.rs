@@ -15,7 +15,7 @@ use super::snarkjs::{self, Zkey};
 use super::verifier::Verify;
 use super::{Curve, ProvingKey, VerifyingKey, points};
 use crate::encoding::{Reader, Writer};
-use crate::{Error, FileKind, Progress, Statement, System, Unit, cache};
+use crate::{Error, FileKind, Progress, Statement, StatementKind, System, Unit, cache};
 
 const MAX_FILE_GIB: u64 = 16;
 const DIGEST_BYTES: usize = 32;
@@ -80,7 +80,7 @@ fn read_own<E: Engine>(
     progress: &dyn Progress,
 ) -> Result<Proving<E>, Error> {
     let is_listed = |cipher: &Cipher| Cipher::listed().any(|listed| listed == *cipher);
-    let small = statement.mac_parameters().is_none() && statement.cipher().is_some_and(is_listed);
+    let small = statement.kind() == StatementKind::Block && statement.cipher().is_some_and(is_listed);
     let compile = || small.then(|| Compiled::new(statement, Reduction::Arkworks));
     let read = || {
         let key = read_proving_points::<E>(&mut reader)?;
@@ -155,7 +155,10 @@ pub(super) fn begin(kind: FileKind, curve: Curve, statement: &Statement) -> Writ
 
 fn read_front(reader: &mut Reader<impl Read>) -> Result<(Curve, Statement), Error> {
     match System::read(reader)? {
-        System::Groth16(curve) => Ok((curve, Statement::read(reader)?)),
+        System::Groth16(curve) => match Statement::read(reader) {
+            Ok(statement) => Ok((curve, statement)),
+            Err(error) => Err(reader.blame(error)),
+        },
         System::Halo2 => Err(reader.malformed("halo2 has no key files")),
     }
 }

@@ -3,7 +3,9 @@
 mod dishonest_prover;
 mod dishonest_sealer;
 mod handwritten;
+mod search;
 mod statements;
+mod tampering;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -64,7 +66,7 @@ impl Folder {
         let output = Output::create(self.path(name), Existing::Replace).unwrap();
         Sources::collect(&paths)
             .unwrap()
-            .seal(secret, None, output, &Silent)
+            .seal(secret, output, &Silent)
             .unwrap()
     }
 }
