@@ -58,6 +58,14 @@ impl BitMatrix {
         bitset::ones(self.row(row))
     }
 
+    /// The entries of a row from column 4 `quarter` on, the first of them lowest.
+    #[doc(hidden)]
+    #[inline]
+    pub fn four_entries(&self, row: usize, quarter: usize) -> usize {
+        (self.row(row)[quarter / 16] >> (quarter % 16 * 4) & 15) as usize
+    }
+
+    #[inline]
     fn row(&self, row: usize) -> &[u64] {
         let stride = self.columns.div_ceil(64);
         &self.words[row * stride..][..stride]

@@ -279,7 +279,7 @@ impl<'a> Prover<'a> {
             let instance = binding.instance(index, window);
             windows.push(match &backend {
                 Backend::Groth16(key) => Window {
-                    bytes: key.prove(&statement, &instance, secret, chunks.len() - index)?,
+                    bytes: key.prove(&statement, &instance, secret)?,
                     signals: instance.signals(),
                 },
                 Backend::Halo2(key) => Window {
@@ -289,6 +289,7 @@ impl<'a> Prover<'a> {
             });
             self.progress.advance(1);
         }
+        self.groth16.inspect(|key| key.expect_proofs(1));
         Ok(Proof {
             system: self.system(),
             challenge: self.challenge.clone(),

@@ -2,7 +2,7 @@
 //! few input slices, then read one entry a table for each output. The reads follow the public
 //! matrix, never the data.
 
-use multiversion::multiversion;
+use archmage::autoversion;
 
 use super::LowMc;
 use crate::BitMatrix;
@@ -56,7 +56,7 @@ impl Layer {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+#[autoversion(v4, v3)]
 pub(super) fn encrypt(lowmc: &LowMc, schedule: &Schedule, blocks: &mut [u64]) {
     encrypt_portable(lowmc, schedule, blocks);
 }

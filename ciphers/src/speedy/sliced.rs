@@ -1,6 +1,6 @@
 //! Bitsliced SPEEDY, with the S-box in the paper's disjunctive normal form.
 
-use multiversion::multiversion;
+use archmage::autoversion;
 
 use super::{BITS, MIX_OFFSETS, Speedy};
 use crate::keyed::Schedule;
@@ -48,7 +48,7 @@ fn mix_columns(x: &[Slice; BITS], y: &mut [Slice; BITS]) {
     }
 }
 
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+#[autoversion(v4, v3)]
 pub(super) fn encrypt(speedy: &Speedy, schedule: &Schedule, blocks: &mut [u64]) {
     encrypt_portable(speedy, schedule, blocks);
 }

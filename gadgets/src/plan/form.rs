@@ -1,4 +1,4 @@
-use keyproof_ciphers::bitset;
+use keyproof_ciphers::{BitMatrix, bitset};
 
 use crate::netlist::Bit;
 
@@ -18,7 +18,8 @@ impl Form {
         form
     }
 
-    fn cover(&mut self, start: usize, end: usize) {
+    #[cold]
+    fn grow(&mut self, start: usize, end: usize) {
         if self.words.is_empty() {
             self.offset = start;
         } else if start < self.offset {
@@ -28,6 +29,13 @@ impl Form {
         }
         if end > self.offset + self.words.len() {
             self.words.resize(end - self.offset, 0);
+        }
+    }
+
+    #[inline]
+    fn cover(&mut self, start: usize, end: usize) {
+        if start < self.offset || end > self.offset + self.words.len() {
+            self.grow(start, end);
         }
     }
 
@@ -50,6 +58,37 @@ impl Form {
                 *word ^= other;
             }
         }
+    }
+
+    /// For each row of the matrix, the XOR of the inputs in which it has a one.
+    ///
+    /// The sums of each four inputs are made once, so a row takes one addition for four columns.
+    pub(super) fn products(matrix: &BitMatrix, inputs: &[Self]) -> Vec<Self> {
+        let used = inputs.iter().filter(|form| !form.words.is_empty());
+        let offset = used.clone().map(|form| form.offset).min().unwrap_or(0);
+        let end = used.map(|form| form.offset + form.words.len()).max();
+        let width = end.unwrap_or(1) - offset;
+        let blank = Self {
+            offset,
+            words: vec![0; width],
+            negated: false,
+        };
+        let (mut products, mut sums) = (vec![blank.clone(); matrix.rows()], vec![blank; 16]);
+        for (quarter, inputs) in inputs.chunks(4).enumerate() {
+            for subset in 1..1usize << inputs.len() {
+                let (known, [sum, ..]) = sums.split_at_mut(subset) else {
+                    unreachable!("four inputs have sixteen subsets");
+                };
+                sum.words
+                    .copy_from_slice(&known[subset & (subset - 1)].words);
+                sum.negated = known[subset & (subset - 1)].negated;
+                sum.add(&inputs[subset.trailing_zeros() as usize]);
+            }
+            for (row, product) in products.iter_mut().enumerate() {
+                product.add(&sums[matrix.four_entries(row, quarter)]);
+            }
+        }
+        products
     }
 
     /// Drops the empty words at the start, so that adding this form costs only its span.

@@ -89,8 +89,8 @@ impl<'a> Rewriter<'a> {
                 self.define_lazily(node.bits.start, form, &node.label);
             }
             Gate::Matrix(matrix, input) => {
-                for (row, index) in node.bits.clone().enumerate() {
-                    let form = self.sum(matrix.ones(row).map(|column| input[column]));
+                let inputs: Vec<Form> = input.iter().map(|&bit| self.sum([bit])).collect();
+                for (index, form) in node.bits.clone().zip(Form::products(matrix, &inputs)) {
                     self.define_lazily(index, form, &node.label);
                 }
             }
@@ -116,7 +116,7 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    fn sum(&self, bits: impl Iterator<Item = Bit>) -> Form {
+    fn sum(&self, bits: impl IntoIterator<Item = Bit>) -> Form {
         let mut sum = Form::default();
         for bit in bits {
             sum.add(&self.slots[bit.index()].form);

@@ -80,7 +80,8 @@ fn read_own<E: Engine>(
     progress: &dyn Progress,
 ) -> Result<Proving<E>, Error> {
     let is_listed = |cipher: &Cipher| Cipher::listed().any(|listed| listed == *cipher);
-    let small = statement.kind() == StatementKind::Block && statement.cipher().is_some_and(is_listed);
+    let small =
+        statement.kind() == StatementKind::Block && statement.cipher().is_some_and(is_listed);
     let compile = || small.then(|| Compiled::new(statement, Reduction::Arkworks));
     let read = || {
         let key = read_proving_points::<E>(&mut reader)?;

@@ -98,6 +98,7 @@ impl ProvingKey {
 
     /// Says that this many proofs are to come. If they will repay it, the next one builds tables
     /// of at most 256 MiB that speed up the rest. Otherwise that happens once enough have been made.
+    /// An excerpt counts as one, so that its length does not change the memory that it needs.
     pub fn expect_proofs(&self, proofs: usize) {
         self.inner.count_proofs(proofs);
     }
@@ -112,16 +113,15 @@ impl ProvingKey {
         }
     }
 
-    /// Proves one window. `planned` is how many are still to come, this one included.
+    /// Proves one window.
     pub(crate) fn prove(
         &self,
         statement: &Statement,
         instance: &Instance,
         secret: &[Value],
-        planned: usize,
     ) -> Result<Vec<u8>, Error> {
         self.inner
-            .prove(&self.circuit, statement, instance, secret, planned)
+            .prove(&self.circuit, statement, instance, secret)
     }
 }
 

@@ -46,7 +46,6 @@ pub(super) trait Prove: Send + Sync {
         statement: &Statement,
         instance: &Instance,
         secret: &[Value],
-        planned: usize,
     ) -> Result<Vec<u8>, Error>;
 }
 
@@ -162,8 +161,8 @@ impl<E: Engine> Proving<E> {
     }
 
     /// Builds the tables once they will pay. Wires that fall into classes have no use for them.
-    fn consider_tables(&self, planned: usize, for_wires: bool) {
-        let proofs = self.proofs.load(Ordering::Relaxed).saturating_add(planned);
+    fn consider_tables(&self, for_wires: bool) {
+        let proofs = self.proofs.load(Ordering::Relaxed);
         if proofs >= PROOFS_THAT_REPAY_TABLES && !self.has_tables.swap(true, Ordering::Relaxed) {
             let budget = &mut { MAX_TABLE_BYTES };
             self.h.precompute(budget);
@@ -182,10 +181,9 @@ impl<E: Engine> Proving<E> {
         &self,
         witness: &[E::ScalarField],
         quotient: impl FnOnce() -> Result<Wiped<E::ScalarField>, Error> + Send,
-        planned: usize,
     ) -> Result<Proof<E>, Error> {
         let wires = &Terms::sorted(witness);
-        self.consider_tables(planned, !wires.in_classes);
+        self.consider_tables(!wires.in_classes);
         let [s, t] = [(); 2].map(|()| Zeroizing::new(E::ScalarField::rand(&mut OsRng)));
         let over_t = Zeroizing::new(t.inverse().expect("a random scalar is not zero"));
         let in_g1 = || {
@@ -266,7 +264,6 @@ impl<E: Engine> Prove for Proving<E> {
         statement: &Statement,
         instance: &Instance,
         secret: &[Value],
-        planned: usize,
     ) -> Result<Vec<u8>, Error> {
         let compiled = self.compile(circuit, statement)?;
         let r1cs = &compiled.r1cs;
@@ -278,8 +275,7 @@ impl<E: Engine> Prove for Proving<E> {
                 .map(Value::from_field),
         )?;
         let quotient = || Ok(compiled.domain.quotient(&compiled.rows(&witness)?));
-        let proof = self.create(&witness, quotient, planned)?;
-        self.count_proofs(1);
+        let proof = self.create(&witness, quotient)?;
         if !self.own && !self.holds(&proof, &witness[1..=r1cs.public_signals()]) {
             return Err(FileKind::ProvingKey.malformed(format!(
                 "its proof of {statement} fails under its own verifying key, so it is damaged, \

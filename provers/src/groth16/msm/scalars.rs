@@ -38,7 +38,7 @@ impl<F: PrimeField> Terms<F> {
     /// For scalars that may have few values.
     pub(in crate::groth16) fn sorted(scalars: &[F]) -> Self {
         let mut all = Self::of(scalars).all;
-        all.sort_unstable_by(|left, right| left.0.cmp(&right.0));
+        all.sort_unstable_by_key(|(magnitude, _)| *magnitude);
         let classes = all.chunk_by(|left, right| left.0 == right.0).count();
         Self {
             all,

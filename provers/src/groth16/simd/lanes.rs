@@ -7,6 +7,7 @@
 //!
 //! A limb's size is counted in *units* of a little over 2^23. [`load`], [`products`] and [`reduce`]
 //! leave limbs of one unit.
+#![allow(clippy::needless_range_loop, reason = "a lane is the second index")]
 
 use std::marker::PhantomData;
 

@@ -3,16 +3,16 @@
 
 use std::ops::Range;
 
-use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
-use ark_ff::{BigInteger, Field, PrimeField};
+use ark_ec::short_weierstrass::Affine;
+use ark_ff::{BigInteger, PrimeField};
 use ark_groth16::{ProvingKey, VerifyingKey};
 use keyproof_gadgets::r1cs::R1cs;
-use rayon::prelude::*;
 
 use crate::groth16::Curve;
 use crate::groth16::curve::{Engine, on_curve};
-use crate::groth16::points::{Coordinate, MAX_POINTS, coordinate_bytes};
+use crate::groth16::points::{self, MAX_POINTS, coordinate_bytes};
 use crate::groth16::prover::domain_size;
+use crate::groth16::simd::Group;
 use crate::{Error, FileKind};
 
 const PROTOCOL: usize = 1;
@@ -196,30 +196,11 @@ impl Zkey {
         Ok((key, [alpha_beta[1], self.points(delta_g1, 1)?[0]]))
     }
 
-    fn points<C: SWCurveConfig>(
-        &self,
-        bytes: &[u8],
-        count: usize,
-    ) -> Result<Vec<Affine<C>>, Error> {
-        let limb_bytes = coordinate_bytes::<C>();
-        let size = 2 * limb_bytes * C::BaseField::extension_degree() as usize;
-        if bytes.len() as u64 != count as u64 * size as u64 {
+    fn points<C: Group>(&self, bytes: &[u8], count: usize) -> Result<Vec<Affine<C>>, Error> {
+        if bytes.len() as u64 != count as u64 * points::point_bytes::<C>() as u64 {
             return Err(self.kind.malformed(WRONG_SIZE));
         }
-        let factor = montgomery_factor::<Coordinate<C>>().inverse();
-        let element = |bytes: &[u8]| {
-            let parts = bytes.chunks(limb_bytes).map(integer::<Coordinate<C>>);
-            let parts = parts.map_while(Coordinate::<C>::from_bigint);
-            Some(
-                C::BaseField::from_base_prime_field_elems(parts)?.mul_by_base_prime_field(&factor?),
-            )
-        };
-        let point = |bytes: &[u8]| match bytes.split_at(size / 2) {
-            _ if bytes.iter().all(|&byte| byte == 0) => Some(Affine::identity()),
-            (x, y) => Some(Affine::new_unchecked(element(x)?, element(y)?)),
-        };
-        let points: Option<_> = bytes.par_chunks(size).map(point).collect();
-        points.ok_or_else(|| self.kind.malformed("a coordinate is not below the modulus"))
+        points::decode(bytes).map_err(|reason| self.kind.malformed(reason))
     }
 }
 
