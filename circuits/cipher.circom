@@ -9,17 +9,17 @@ include "speedy.circom";
 // One interface to every cipher. core/bits.circom says what packed and unpacked values are.
 
 // How many signals a packed block has.
-function keyproofBlockSize(cipher) {
+function keyproofBlockSignals(cipher) {
     return keyproofPackedSize(keyproofBlockBits(cipher));
 }
 
 // How many signals a packed key has.
-function keyproofKeySize(cipher) {
+function keyproofKeySignals(cipher) {
     return keyproofPackedSize(keyproofKeyBits(cipher));
 }
 
 // How many signals a key schedule has. Only AES expands its key.
-function keyproofScheduleSize(cipher) {
+function keyproofScheduleSignals(cipher) {
     if (keyproofFamily(cipher) == keyproofAesFamily()) return 128 * (keyproofRounds(cipher) + 1);
     return keyproofUnpackedSize(keyproofKeyBits(cipher));
 }
@@ -27,7 +27,7 @@ function keyproofScheduleSize(cipher) {
 // The schedule of an unpacked key, which many blocks can share. Does not check its input bits.
 template KeyproofScheduleUnchecked(cipher) {
     signal input key[keyproofUnpackedSize(keyproofKeyBits(cipher))];
-    signal output schedule[keyproofScheduleSize(cipher)];
+    signal output schedule[keyproofScheduleSignals(cipher)];
 
     if (keyproofFamily(cipher) == keyproofAesFamily()) {
         schedule <== KeyproofAesScheduleUnchecked(keyproofKeyBits(cipher), keyproofRounds(cipher))(key);
@@ -41,7 +41,7 @@ template KeyproofScheduleUnchecked(cipher) {
 template KeyproofEncryptUnchecked(cipher) {
     var family = keyproofFamily(cipher);
     var size = keyproofUnpackedSize(keyproofBlockBits(cipher));
-    signal input schedule[keyproofScheduleSize(cipher)];
+    signal input schedule[keyproofScheduleSignals(cipher)];
     signal input in[size];
     signal output out[size];
 
@@ -52,7 +52,7 @@ template KeyproofEncryptUnchecked(cipher) {
     } else if (family == keyproofLowmcFamily()) {
         out <== KeyproofLowmcUnchecked(cipher)(schedule, in);
     } else {
-        out[0] <== KeyproofMimc(cipher)(schedule[0], in[0]);
+        out[0] <== KeyproofMimcEncrypt(cipher)(schedule[0], in[0]);
     }
 }
 
@@ -78,7 +78,7 @@ template KeyproofEncrypt(cipher) {
     signal input in[keyproofPackedSize(blockBits)];
     signal output out[keyproofPackedSize(blockBits)];
 
-    signal schedule[keyproofScheduleSize(cipher)] <== KeyproofScheduleUnchecked(cipher)(KeyproofUnpack(keyBits)(key));
+    signal schedule[keyproofScheduleSignals(cipher)] <== KeyproofScheduleUnchecked(cipher)(KeyproofUnpack(keyBits)(key));
     signal plaintext[keyproofUnpackedSize(blockBits)] <== KeyproofUnpack(blockBits)(in);
     out <== KeyproofPackUnchecked(blockBits)(KeyproofEncryptUnchecked(cipher)(schedule, plaintext));
 }

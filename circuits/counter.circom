@@ -42,7 +42,7 @@ template KeyproofCounterMode(cipher, blocks) {
     signal input in[blocks][keyproofPackedSize(bits)];
     signal output out[blocks][keyproofPackedSize(bits)];
 
-    signal schedule[keyproofScheduleSize(cipher)] <== KeyproofScheduleUnchecked(cipher)(KeyproofUnpack(keyBits)(key));
+    signal schedule[keyproofScheduleSignals(cipher)] <== KeyproofScheduleUnchecked(cipher)(KeyproofUnpack(keyBits)(key));
     signal plaintext[blocks][keyproofUnpackedSize(bits)];
     signal counter[blocks][keyproofUnpackedSize(bits)];
     signal keystream[blocks][keyproofUnpackedSize(bits)];

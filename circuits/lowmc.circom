@@ -10,7 +10,7 @@ include "core/field.circom";
 // Sums are taken in groups, each in its own lane of one field element. An instance's descriptor,
 // which `keyproof-circom lowmc` derives from its matrices, goes on after the usual four entries:
 //
-//     S-boxes per round, bits per lane, number of groups, then for each group:
+//     the layout's version, S-boxes per round, bits per lane, number of groups, then for each group:
 //     lanes, widths, flips, first source, number of sources, and one word for each source.
 //
 // `widths`, `flips` and the words are split into lanes too. A lane of `widths` is the bit length of
@@ -56,11 +56,12 @@ template KeyproofLaneParities(stride, lanes, widths, flips) {
 
 // Encrypts one block; bit i has weight 2^i. Does not check its input bits.
 template KeyproofLowmcUnchecked(cipher) {
+    assert(cipher[4] == 1); // this LowMC file comes from a newer keyproof: upgrade the package
     var blockBits = keyproofBlockBits(cipher);
     var keyBits = keyproofKeyBits(cipher);
-    var sboxes = keyproofRounds(cipher) * cipher[4];
-    var stride = cipher[5];
-    var groups = cipher[6];
+    var sboxes = keyproofRounds(cipher) * cipher[5];
+    var stride = cipher[6];
+    var groups = cipher[7];
 
     signal input key[keyBits];
     signal input in[blockBits];
@@ -73,7 +74,7 @@ template KeyproofLowmcUnchecked(cipher) {
     for (var shift = 0; shift + stride <= 252; shift += stride) ones += 1 << shift;
 
     component parities[groups];
-    var at = 7;
+    var at = 8;
     var done = 0;
     for (var group = 0; group < groups; group++) {
         var lanes = cipher[at];

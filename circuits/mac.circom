@@ -23,7 +23,7 @@ function keyproofChunkSize(blockBits, bytes) {
 }
 
 // How many signals a message takes.
-function keyproofMessageSize(cipher, bytes) {
+function keyproofMessageSignals(cipher, bytes) {
     var blockBits = keyproofBlockBits(cipher);
     var whole = keyproofChunkBytes(blockBits);
     return (bytes \ whole) * keyproofChunkSize(blockBits, whole) + keyproofChunkSize(blockBits, bytes % whole);
@@ -69,7 +69,7 @@ template KeyproofCmacDoubleUnchecked() {
 // CMAC's subkey: K1 for a whole last block, and K2 for a padded one. Does not check its input bits.
 template KeyproofCmacSubkeyUnchecked(cipher, padded) {
     assert(keyproofFamily(cipher) == keyproofAesFamily()); // cmac needs AES
-    signal input schedule[keyproofScheduleSize(cipher)];
+    signal input schedule[keyproofScheduleSignals(cipher)];
     signal output out[128];
 
     var zero[128];
@@ -95,10 +95,10 @@ template KeyproofMacUnchecked(cipher, mode, bytes) {
     assert(!prefixed || bits == 0 || bits >= 64 || bytes >> bits == 0); // the length must fit in a block
 
     signal input key[keyproofPackedSize(keyBits)];
-    signal input message[keyproofMessageSize(cipher, bytes)];
+    signal input message[keyproofMessageSignals(cipher, bytes)];
     signal output tag[keyproofPackedSize(bits)];
 
-    signal schedule[keyproofScheduleSize(cipher)] <== KeyproofScheduleUnchecked(cipher)(KeyproofUnpack(keyBits)(key));
+    signal schedule[keyproofScheduleSignals(cipher)] <== KeyproofScheduleUnchecked(cipher)(KeyproofUnpack(keyBits)(key));
 
     var chunks = cmac && bytes == 0 ? 1 : (bytes + whole - 1) \ whole;
     var steps = prefixed + chunks;
@@ -135,10 +135,10 @@ template KeyproofMacUnchecked(cipher, mode, bytes) {
 
 // The packed tag of a message of `bytes` bytes, in one of the three modes. Checks its inputs' range and bits.
 template KeyproofMac(cipher, mode, bytes) {
-    var count = keyproofMessageSize(cipher, bytes);
-    signal input key[keyproofKeySize(cipher)];
+    var count = keyproofMessageSignals(cipher, bytes);
+    signal input key[keyproofKeySignals(cipher)];
     signal input message[count];
-    signal output tag[keyproofBlockSize(cipher)];
+    signal output tag[keyproofBlockSignals(cipher)];
 
     if (keyproofBlockBits(cipher) == 0) {
         for (var i = 0; i < count; i++) _ <== KeyproofToBits(8 * (bytes - 31 * i < 31 ? bytes - 31 * i : 31))(message[i]);

@@ -9,7 +9,7 @@ include "generated/mimc.circom";
 // prime, and the round constants.
 
 // out = E_key(in): x becomes (x + key + c)^exponent for each round constant c, and then x + key.
-template KeyproofMimc(cipher) {
+template KeyproofMimcEncrypt(cipher) {
     assert(keyproofFamily(cipher) == keyproofMimcFamily()); // this template needs a MiMC cipher
     var isInItsField = cipher[6];
     assert(isInItsField); // a bn254 MiMC needs --prime bn128, and a bls12_381 one needs --prime bls12381
@@ -50,7 +50,7 @@ template KeyproofMimcDecrypt(cipher) {
     signal output out;
 
     out <-- keyproofMimcInverse(cipher, key, in);
-    signal encrypted <== KeyproofMimc(cipher)(key, out);
+    signal encrypted <== KeyproofMimcEncrypt(cipher)(key, out);
     encrypted === in;
 }
 
@@ -65,7 +65,7 @@ template KeyproofMimcHash(cipher, count) {
 
     var state = key;
     for (var i = 0; i < count; i++) {
-        encrypted[i] <== KeyproofMimc(cipher)(state, in[i]);
+        encrypted[i] <== KeyproofMimcEncrypt(cipher)(state, in[i]);
         state += in[i] + encrypted[i];
     }
     out <== state;

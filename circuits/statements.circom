@@ -10,10 +10,10 @@ include "mac.circom";
 //
 //     component main {public [plaintext, context]} = KeyproofBlockStatement(aes_128());
 template KeyproofBlockStatement(cipher) {
-    signal input plaintext[keyproofBlockSize(cipher)];
+    signal input plaintext[keyproofBlockSignals(cipher)];
     signal input context;
-    signal input key[keyproofKeySize(cipher)];
-    signal output ciphertext[keyproofBlockSize(cipher)];
+    signal input key[keyproofKeySignals(cipher)];
+    signal output ciphertext[keyproofBlockSignals(cipher)];
 
     signal contextSquare <== context * context;
     ciphertext <== KeyproofEncrypt(cipher)(key, plaintext);
@@ -24,10 +24,10 @@ template KeyproofBlockStatement(cipher) {
 //
 //     component main {public [message, context]} = KeyproofMacStatement(aes_128(), keyproofCmac(), 40);
 template KeyproofMacStatement(cipher, mode, bytes) {
-    signal input message[keyproofMessageSize(cipher, bytes)];
+    signal input message[keyproofMessageSignals(cipher, bytes)];
     signal input context;
-    signal input key[keyproofKeySize(cipher)];
-    signal output tag[keyproofBlockSize(cipher)];
+    signal input key[keyproofKeySignals(cipher)];
+    signal output tag[keyproofBlockSignals(cipher)];
 
     signal contextSquare <== context * context;
     tag <== KeyproofMacUnchecked(cipher, mode, bytes)(key, message);
@@ -63,10 +63,10 @@ function keyproofPlaintextDomain() { return 2; }
 //
 //     component main {public [nonce, context]} = KeyproofEncryptionStatement(aes_128(), 2);
 template KeyproofEncryptionStatement(cipher, blocks) {
-    var size = keyproofBlockSize(cipher);
+    var size = keyproofBlockSignals(cipher);
     signal input nonce[size];
     signal input context;
-    signal input key[keyproofKeySize(cipher)];
+    signal input key[keyproofKeySignals(cipher)];
     signal input keySalt;
     signal input plaintext[blocks][size];
     signal input plaintextSalt;
@@ -76,7 +76,7 @@ template KeyproofEncryptionStatement(cipher, blocks) {
 
     signal contextSquare <== context * context;
     ciphertext <== KeyproofCounterMode(cipher, blocks)(key, nonce, plaintext);
-    keyCommitment <== KeyproofCommitment(keyproofKeyDomain(), keyproofKeySize(cipher))(keySalt, key);
+    keyCommitment <== KeyproofCommitment(keyproofKeyDomain(), keyproofKeySignals(cipher))(keySalt, key);
 
     var values[blocks * size];
     for (var i = 0; i < blocks * size; i++) values[i] = plaintext[i \ size][i % size];

@@ -22,39 +22,54 @@ contract KeyBounty {
 
     uint256[] private pinned;
 
+    /// @notice A proof won the reward.
     event Claimed(address indexed recipient, uint256 amount);
+    /// @notice The funder took the reward back.
     event Reclaimed(address indexed recipient, uint256 amount);
 
+    /// @notice The constructor was sent no ether.
     error NoReward();
+    /// @notice It is too late to open the bounty, or to claim it.
     error DeadlinePassed();
+    /// @notice It is too early to take the reward back.
     error DeadlineNotPassed();
     /// @notice The funder must give every signal but the context, and there must be at least one.
     error StatementNotPinned();
     /// @notice No proof could ever match this signal.
     error SignalOutOfRange(uint256 index);
+    /// @notice The reward has been claimed or taken back.
     error AlreadySettled();
+    /// @notice The proof is not for this statement, recipient, contract and chain.
     error InvalidProof();
+    /// @notice Only the funder may take the reward back.
     error NotFunder();
+    /// @notice The recipient is the zero address.
     error NoRecipient();
+    /// @notice The recipient reverted when it was paid.
     error PaymentRefused();
 
-    /// @param signals The circuit's public signals without the last, the context: the ciphertext
+    /// @notice Locks the ether that is sent until `deadline_`, a Unix time in seconds.
+    /// @param pinnedSignals_ The circuit's public signals without the last, the context: the ciphertext
     /// and plaintext of a `block` statement, or the tag and message of a `mac` statement.
-    constructor(IGroth16Verifier verifier_, bytes32 statementDigest_, uint256[] memory signals, uint256 deadline_)
-        payable
-    {
+    constructor(
+        IGroth16Verifier verifier_,
+        bytes32 statementDigest_,
+        uint256[] memory pinnedSignals_,
+        uint256 deadline_
+    ) payable {
         if (msg.value == 0) revert NoReward();
         if (deadline_ <= block.timestamp) revert DeadlinePassed();
-        if (signals.length == 0 || signals.length + 1 != verifier_.SIGNAL_COUNT()) revert StatementNotPinned();
+        uint256 count = pinnedSignals_.length;
+        if (count == 0 || count + 1 != verifier_.SIGNAL_COUNT()) revert StatementNotPinned();
         uint256 modulus = verifier_.SCALAR_MODULUS();
-        for (uint256 i = 0; i < signals.length; i++) {
-            if (signals[i] >= modulus) revert SignalOutOfRange(i);
+        for (uint256 i = 0; i < count; i++) {
+            if (pinnedSignals_[i] >= modulus) revert SignalOutOfRange(i);
         }
         verifier = verifier_;
         statementDigest = statementDigest_;
         funder = msg.sender;
         deadline = deadline_;
-        pinned = signals;
+        pinned = pinnedSignals_;
     }
 
     /// @notice The public signals that the funder fixed.

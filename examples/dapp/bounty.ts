@@ -1,7 +1,8 @@
 import { type BlockStatement, bountyTerms, type VerifyingKey } from "keyproof";
 import { solidityVerifier } from "keyproof/node";
 import type { BountyState, ClaimResult } from "./api.ts";
-import { bountySources, Chain, compileSolidity, failure } from "./chain.ts";
+import { Chain, failure } from "./chain.ts";
+import { bountySources, compileSolidity } from "./solidity.ts";
 
 const FUNDER = `0x${"f0".repeat(20)}`;
 const RELAYER = `0x${"e1".repeat(20)}`;
@@ -25,12 +26,12 @@ export async function fundBounty(
   const chain = await Chain.start();
   await chain.fund(FUNDER, REWARD);
   const verifier = await chain.deploy(FUNDER, Groth16Verifier);
-  const { statementDigest, signals } = bountyTerms(statement);
+  const { statementDigest, pinnedSignals } = bountyTerms(statement);
   const deadline = chain.timestamp + WEEK;
   const contract = await chain.deploy(
     FUNDER,
     KeyBounty,
-    [verifier, statementDigest, signals, deadline],
+    [verifier, statementDigest, pinnedSignals, deadline],
     REWARD,
   );
 

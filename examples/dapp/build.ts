@@ -1,7 +1,7 @@
 import { build } from "esbuild";
 import type { Circuit, VerifyingKey } from "keyproof";
 import { circuitSource, compile, insecureSetup } from "keyproof/node";
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -18,11 +18,11 @@ export async function buildSite(
   const source = join(output, "bounty.circom");
   mkdirSync(output, { recursive: true });
   writeFileSync(source, circuitSource(circuit));
-  const { r1cs, wasm } = await compile(source, { curve: "bn254", output });
+  const { r1cs, wasm } = await compile(source, { curve: "bn254", outputFolder: output });
   copyFileSync(wasm, join(site, "bounty.wasm"));
 
   report("Making an INSECURE setup, fit for this demonstration only");
-  const { zkey, verifyingKey } = await insecureSetup(readFileSync(r1cs));
+  const { zkey, verifyingKey } = await insecureSetup(r1cs);
   writeFileSync(join(site, "bounty.zkey"), zkey);
 
   report("Bundling the page");

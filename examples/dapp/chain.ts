@@ -1,4 +1,4 @@
-/** An in-process EVM and a Solidity compiler, standing in for a real chain and its tools. */
+/** An in-process EVM, standing in for a real chain. */
 
 import { createCustomCommon, Hardfork, Mainnet } from "@ethereumjs/common";
 import { createEVM, type EVM, type EVMRunCallOpts } from "@ethereumjs/evm";
@@ -9,14 +9,7 @@ import {
   createZeroAddress,
   hexToBytes,
 } from "@ethereumjs/util";
-import { Interface, type InterfaceAbi } from "ethers";
-import { readFileSync } from "node:fs";
-import solc from "solc";
-
-export interface Contract {
-  abi: Interface;
-  bytecode: string;
-}
+import type { Contract } from "./solidity.ts";
 
 export interface Receipt {
   succeeded: boolean;
@@ -33,45 +26,8 @@ export interface Transaction {
   value?: bigint;
 }
 
-interface SolcOutput {
-  errors?: { severity: string; formattedMessage: string }[];
-  contracts: Record<string, Record<string, { abi: InterfaceAbi; evm: { bytecode: { object: string } } }>>;
-}
-
 const PRECOMPILES = 0x11;
 const GAS_LIMIT = 16_000_000n;
-
-/** Compiles sources, given by file name, and treats a warning as an error. */
-export function compileSolidity(
-  sources: Record<string, string>,
-  settings: object = {},
-): Record<string, Contract> {
-  const input = {
-    language: "Solidity",
-    sources: Object.fromEntries(Object.entries(sources).map(([name, content]) => [name, { content }])),
-    settings: {
-      evmVersion: "cancun",
-      optimizer: { enabled: true },
-      outputSelection: { "*": { "*": ["abi", "evm.bytecode.object"] } },
-      ...settings,
-    },
-  };
-  const output = JSON.parse((solc.compile as (input: string) => string)(JSON.stringify(input))) as SolcOutput;
-  if (output.errors?.length) throw new Error(output.errors.map((error) => error.formattedMessage).join("\n"));
-  const contracts = Object.values(output.contracts).flatMap((file) => Object.entries(file));
-  return Object.fromEntries(
-    contracts.map(([name, { abi, evm }]) => [
-      name,
-      { abi: new Interface(abi), bytecode: `0x${evm.bytecode.object}` },
-    ]),
-  );
-}
-
-export function bountySources(): Record<string, string> {
-  const read = (name: string) =>
-    readFileSync(new URL(import.meta.resolve(`keyproof/contracts/${name}`)), "utf8");
-  return Object.fromEntries(["KeyBounty.sol", "IGroth16Verifier.sol"].map((name) => [name, read(name)]));
-}
 
 export class Chain {
   timestamp = BigInt(Math.floor(Date.now() / 1000));

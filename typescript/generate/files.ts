@@ -2,10 +2,12 @@
 
 import { invert } from "@noble/curves/abstract/modular.js";
 import { readFileSync } from "node:fs";
-import { MIMC_INSTANCES, mimcFeistelConstants } from "../src/ciphers/mimc.ts";
+import { MIMC_INSTANCES } from "../src/ciphers/mimc.ts";
+import { cipherNamed } from "../src/ciphers/named.ts";
 import { speedyRoundConstants } from "../src/ciphers/speedy.ts";
 import { type Curve, SCALAR_MODULUS } from "../src/field.ts";
 import { range } from "../src/integers.ts";
+import { mimcFeistelConstants } from "../src/mimc-hash.ts";
 import { descriptorName, literal, lowmcSource, PRAGMA, SHIPPED_LOWMC } from "../src/node/circom-source.ts";
 import { packagePath } from "../src/node/paths.ts";
 import { type Chain, chainForms } from "./sbox-chain.ts";
@@ -109,7 +111,7 @@ function keyproofSpeedyRoundConstant(round) {
 }
 
 export const GENERATED: ReadonlyMap<string, () => string> = new Map([
-  ...SHIPPED_LOWMC.map((name) => [`${name}.circom`, () => lowmcSource(name)] as const),
+  ...SHIPPED_LOWMC.map((name) => [`${name}.circom`, () => lowmcSource(cipherNamed(name))] as const),
   ["mimc.circom", mimc],
   ["speedy.circom", speedy],
   ["aes.circom", () => file(SBOX_INCLUDES, sbox("Aes", 8))],

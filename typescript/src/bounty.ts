@@ -1,18 +1,29 @@
 import { numberToBytesBE } from "@noble/curves/utils.js";
 import { bytesToHex, concatBytes, hexToBytes } from "@noble/hashes/utils.js";
-import { type Hex, proofBytes, selector } from "./calldata.ts";
-import { type Circuit, statementDigest } from "./context.ts";
+import { encodeProof, selector } from "./calldata.ts";
+import { type Circuit, statementDigest } from "./circuit.ts";
 import { KeyproofError } from "./errors.ts";
 import type { Proof } from "./groth16.ts";
-import { type Integer, toUnsigned } from "./integers.ts";
+import { type Hex, type Integer, toUnsigned } from "./integers.ts";
 import { encodeWord } from "./points.ts";
-import { circuitOf, publicSignals, type Statement } from "./statements.ts";
+import { circuitOf, type KeyStatement, publicSignals } from "./statements.ts";
 
 /** Where a claim is good: for one recipient, at one `KeyBounty` contract, on one chain. */
 export interface ClaimTarget {
+  /** The address to pay. */
   recipient: string;
+  /** The bounty's address. */
   contract: string;
+  /** The chain's EIP-155 number. */
   chainId: Integer;
+}
+
+/** The arguments of `KeyBounty`'s constructor that come from a statement. */
+export interface BountyTerms {
+  /** See {@link statementDigest}. */
+  statementDigest: Hex;
+  /** Every public signal but the context. */
+  pinnedSignals: bigint[];
 }
 
 // Ciphers for which no way to a matching key is known that is much better than trying 2^128 of them.
@@ -22,6 +33,7 @@ const STRONG =
 const STRONG_FOR_ONE_BLOCK = "lowmc-128-128-10-20";
 
 function checkPinsKey({ kind, cipher }: Circuit): void {
+  if (kind === "encryption") throw new KeyproofError("a bounty takes a block or mac statement");
   if (STRONG.test(cipher.name) || (kind === "block" && cipher.name === STRONG_FOR_ONE_BLOCK)) return;
   throw new KeyproofError(
     `a ${kind} statement under ${cipher.name} is not known to pin the key, so a bounty could be won without it: ` +
@@ -37,16 +49,17 @@ function addressBytes(address: string, name: string): Uint8Array {
 }
 
 /**
- * The `statementDigest` and `signals` to construct a `KeyBounty` with.
+ * What to construct a `KeyBounty` with, and what a claimant should find in one.
  *
  * @throws KeyproofError if half of the statement is missing, or its cipher is too weak to pin a key.
  */
-export function bountyTerms(statement: Statement): { statementDigest: Hex; signals: bigint[] } {
+export function bountyTerms(statement: KeyStatement): BountyTerms {
   const circuit = circuitOf(statement);
+  const pinnedSignals = publicSignals(statement).slice(0, -1);
   checkPinsKey(circuit);
   return {
-    statementDigest: `0x${bytesToHex(statementDigest(circuit))}`,
-    signals: publicSignals(statement).slice(0, -1),
+    statementDigest: statementDigest(circuit),
+    pinnedSignals,
   };
 }
 
@@ -62,7 +75,7 @@ export function bountyChallenge({ recipient, contract, chainId }: ClaimTarget): 
 /** The whole calldata of a call to a bounty's `claim`. */
 export function claimCalldata(recipient: string, proof: Proof): Hex {
   const address = bytesToHex(addressBytes(recipient, "the recipient")).padStart(64, "0");
-  const bytes = proofBytes(proof).slice(2);
+  const bytes = encodeProof(proof).slice(2);
   const proofOffset = 64;
   return `0x${selector("claim(address,bytes)")}${address}${encodeWord(proofOffset)}${encodeWord(bytes.length / 2)}${bytes}`;
 }

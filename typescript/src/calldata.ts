@@ -1,11 +1,8 @@
 import { keccak_256 } from "@noble/hashes/sha3.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { type Proof, readProof, readSignals } from "./groth16.ts";
-import type { Integer } from "./integers.ts";
+import type { Hex, Integer } from "./integers.ts";
 import { encodeG1, encodeG2, encodeWord } from "./points.ts";
-
-/** Bytes as `0x` hex, which ethers and viem take. */
-export type Hex = `0x${string}`;
 
 const POINT_TYPES = {
   bn254: "uint256[2],uint256[2][2],uint256[2]",
@@ -17,7 +14,7 @@ export function selector(signature: string): string {
 }
 
 /** A proof as the `bytes` that a verifier's `verify` and a bounty's `claim` take. */
-export function proofBytes(proof: Proof): Hex {
+export function encodeProof(proof: Proof): Hex {
   const { curve, a, b, c } = readProof(proof);
   return `0x${encodeG1(curve, a)}${encodeG2(curve, b)}${encodeG1(curve, c)}`;
 }
@@ -27,5 +24,5 @@ export function verifierCalldata(proof: Proof, signals: readonly Integer[]): Hex
   const { curve } = readProof(proof);
   const words = readSignals(curve, signals).map(encodeWord);
   const signature = `verifyProof(${POINT_TYPES[curve]},uint256[${words.length}])`;
-  return `0x${selector(signature)}${proofBytes(proof).slice(2)}${words.join("")}`;
+  return `0x${selector(signature)}${encodeProof(proof).slice(2)}${words.join("")}`;
 }

@@ -5,10 +5,10 @@ import { KeyproofError, quoted } from "./errors.ts";
 export type Curve = "bn254" | "bls12-381";
 
 /** The order of each curve's scalar field, in which circuits compute. */
-export const SCALAR_MODULUS: Readonly<Record<Curve, bigint>> = {
+export const SCALAR_MODULUS: Readonly<Record<Curve, bigint>> = Object.freeze({
   bn254: 0x30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001n,
   "bls12-381": 0x73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000001n,
-};
+});
 
 /** The name that circom and snarkjs give each curve. */
 export const CIRCOM_PRIME: Readonly<Record<Curve, string>> = { bn254: "bn128", "bls12-381": "bls12381" };

@@ -5,33 +5,46 @@ import { type G1, type G2, PAIRINGS, readG1, readG2 } from "./points.ts";
 
 /** A Groth16 proof, as in snarkjs's `proof.json`. */
 export interface Proof {
+  /** `groth16`. */
   protocol: string;
+  /** `bn128` or `bls12381`. */
   curve: string;
+  /** A, in G1. */
   pi_a: string[];
+  /** B, in G2. */
   pi_b: string[][];
+  /** C, in G1. */
   pi_c: string[];
 }
 
 /** A Groth16 verifying key, as in snarkjs's `verification_key.json`. */
 export interface VerifyingKey {
+  /** `groth16`. */
   protocol: string;
+  /** `bn128` or `bls12381`. */
   curve: string;
+  /** How many public signals the circuit has, outputs included. */
   nPublic: number;
+  /** Alpha, in G1. */
   vk_alpha_1: string[];
+  /** Beta, in G2. */
   vk_beta_2: string[][];
+  /** Gamma, in G2. */
   vk_gamma_2: string[][];
+  /** Delta, in G2. */
   vk_delta_2: string[][];
+  /** A point of G1 for the constant, then one for each public signal. */
   IC: string[][];
 }
 
-export interface ProofPoints {
+interface ProofPoints {
   curve: Curve;
   a: G1;
   b: G2;
   c: G1;
 }
 
-export interface KeyPoints {
+interface KeyPoints {
   curve: Curve;
   alpha: G1;
   beta: G2;
@@ -55,26 +68,31 @@ export function readProof(proof: Proof): ProofPoints {
   };
 }
 
+/** Whether `point` is one of `others`, up to its sign. */
+function isAmong(point: G2, others: G2[]): boolean {
+  return others.some((other) => point.equals(other) || point.equals(other.negate()));
+}
+
 export function readVerifyingKey(key: VerifyingKey): KeyPoints {
   const curve = groth16Curve(key, "the verifying key");
   if (!Array.isArray(key.IC) || key.IC.length !== key.nPublic + 1) {
     throw new KeyproofError("the verifying key's IC must have nPublic + 1 points");
   }
+  const beta = readG2(curve, key.vk_beta_2, "vk_beta_2");
   const gamma = readG2(curve, key.vk_gamma_2, "vk_gamma_2");
   const delta = readG2(curve, key.vk_delta_2, "vk_delta_2");
-  if (
-    [gamma, PAIRINGS[curve].G2.Point.BASE].some(
-      (known) => delta.equals(known) || delta.equals(known.negate()),
-    )
-  ) {
+  if (isAmong(delta, [gamma, PAIRINGS[curve].G2.Point.BASE])) {
     throw new KeyproofError(
       "the verifying key has no phase-2 contribution, so anyone can forge proofs: run `snarkjs zkey contribute`",
     );
   }
+  if (isAmong(beta, [gamma, delta])) {
+    throw new KeyproofError("the verifying key's beta is its gamma or delta, so anyone can forge proofs");
+  }
   return {
     curve,
     alpha: readG1(curve, key.vk_alpha_1, "vk_alpha_1"),
-    beta: readG2(curve, key.vk_beta_2, "vk_beta_2"),
+    beta,
     gamma,
     delta,
     ic: key.IC.map((point, index) => readG1(curve, point, `IC[${index}]`)),

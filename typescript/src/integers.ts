@@ -3,6 +3,9 @@ import { KeyproofError } from "./errors.ts";
 /** A non-negative integer: a bigint, a safe JavaScript number, or decimal or `0x` hex text. */
 export type Integer = bigint | number | string;
 
+/** Bytes as `0x` hex, which ethers and viem take. */
+export type Hex = `0x${string}`;
+
 const LONGEST_TEXT = 4096;
 
 /** Reads an integer without ever rounding or wrapping it. Errors call it `name`. */

@@ -1,52 +1,49 @@
-import { KeyproofError, quoted } from "./errors.ts";
-import { type Curve, curveNamed, SCALAR_MODULUS } from "./field.ts";
+import { KeyproofError } from "./errors.ts";
+import { type Curve, curveNamed } from "./field.ts";
 import type { Proof } from "./groth16.ts";
-import { toFieldElement } from "./integers.ts";
-import type { CircuitInput, SignalValue } from "./signals.ts";
+import { checkedOptions } from "./options.ts";
+import { type CircuitInput, decimalInput } from "./signals.ts";
 import { importSnarkjs, withWorkers } from "./snarkjs.ts";
 
-/** A compiled circuit and its proving key. A file is its bytes, a path in Node, or a URL in a browser. */
-export interface Prover {
+/** What {@link prove} needs of a circuit. A file is its bytes, a path in Node, or a URL in a browser. */
+export interface ProverFiles {
+  /** The curve that the circuit was compiled for. */
   curve: Curve;
+  /** circom's witness generator. */
   wasm: Uint8Array | string;
+  /** snarkjs's proving key. */
   zkey: Uint8Array | string;
 }
 
-/** A step of proving, and roughly what fraction of the work came before it. */
-export interface Progress {
+/** How far {@link prove} has come. */
+export interface ProveProgress {
+  /** The step that starts now. More may be added. */
   step: "witness" | "polynomials" | "points" | "done";
+  /** Roughly what fraction of the work is done, from 0 to 1. */
   fraction: number;
 }
 
+/** What {@link prove} may be told. */
 export interface ProveOptions {
-  onProgress?: (progress: Progress) => void;
+  /** Called a few times in each proof. */
+  onProgress?: (progress: ProveProgress) => void;
+}
+
+/** What {@link prove} returns. */
+export interface ProveResult {
+  /** Plain JSON, to send to the verifier. */
+  proof: Proof;
+  /** What was proved. A verifier computes its own, and never takes these on trust. */
+  publicSignals: bigint[];
 }
 
 /** Lines of snarkjs's log that start a step. */
-const MILESTONES = new Map<string, Progress>([
+const MILESTONES = new Map<string, ProveProgress>([
   ["Building ABC", { step: "polynomials", fraction: 0.25 }],
   ["Reading A Points", { step: "points", fraction: 0.5 }],
   ["Reading B2 Points", { step: "points", fraction: 0.6 }],
   ["Reading H Points", { step: "points", fraction: 0.75 }],
 ]);
-
-type Decimals = string | Decimals[];
-
-function toDecimals(value: SignalValue, modulus: bigint, name: string): Decimals {
-  if (!Array.isArray(value)) return toFieldElement(value, modulus, name).toString();
-  return value.map((item: SignalValue, index) => toDecimals(item, modulus, `${name}[${index}]`));
-}
-
-/** A circuit's input as decimal text, fit for `input.json`. It refuses what circom would round or reduce. */
-export function inputJson(input: CircuitInput, curve: Curve): Record<string, Decimals> {
-  const modulus = SCALAR_MODULUS[curveNamed(curve)];
-  return Object.fromEntries(
-    Object.entries(input).map(([name, value]) => [
-      name,
-      toDecimals(value, modulus, `signal ${quoted(name)}`),
-    ]),
-  );
-}
 
 /**
  * Makes a Groth16 proof with snarkjs, which must be installed, and ends the workers that it starts.
@@ -54,11 +51,12 @@ export function inputJson(input: CircuitInput, curve: Curve): Record<string, Dec
  * one can make the proof leak the input.
  */
 export async function prove(
-  { curve, wasm, zkey }: Prover,
+  { curve, wasm, zkey }: ProverFiles,
   input: CircuitInput,
-  { onProgress }: ProveOptions = {},
-): Promise<{ proof: Proof; publicSignals: bigint[] }> {
-  const signals = inputJson(input, curve);
+  options: ProveOptions = {},
+): Promise<ProveResult> {
+  const { onProgress } = checkedOptions(options, "onProgress");
+  const signals = decimalInput(input, curve);
   const { groth16 } = await importSnarkjs();
   const debug = (line: string) => {
     const milestone = MILESTONES.get(line);

@@ -30,21 +30,24 @@ for (const name of VECTOR_CIPHERS.filter((name) => !isLarge(name))) {
 test("the MiMC hashes agree with gnark's and circomlib's", () => {
   for (const name of ["mimc5-bn254", "mimc5-bls12-381", "mimc7-bn254"]) {
     for (const { key, inputs, output } of vectors(`${name}-hash`)) {
-      assert.equal(String(mimcHash(cipherNamed(name), inputs, key)), output);
+      assert.equal(String(mimcHash(cipherNamed(name), inputs, { key })), output);
     }
   }
   for (const { key, input, output } of vectors("mimcsponge-bn254-feistel")) {
-    assert.deepEqual(mimcFeistel(input, key).map(String), output);
+    assert.deepEqual(mimcFeistel(input, { key }).map(String), output);
   }
   for (const { key, inputs, outputs } of vectors("mimcsponge-bn254-hash")) {
-    assert.deepEqual(mimcSponge(inputs, outputs.length, key).map(String), outputs);
+    assert.deepEqual(mimcSponge(inputs, { key, outputs: outputs.length }).map(String), outputs);
   }
 });
 
 test("CMAC and CBC-MAC agree with their vectors", () => {
   for (const mode of ["cmac", "cbc-mac"] as const) {
     for (const { key, message, tag } of vectors(`aes-128-${mode}`)) {
-      assert.equal(mac(cipherNamed("aes-128"), key, Buffer.from(message, "hex"), mode), BigInt(`0x${tag}`));
+      assert.equal(
+        mac(cipherNamed("aes-128"), key, Buffer.from(message, "hex"), { mode }),
+        BigInt(`0x${tag}`),
+      );
     }
   }
 });

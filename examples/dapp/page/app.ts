@@ -1,7 +1,14 @@
-import { bountyChallenge, cipherNamed, circuitInput, claimCalldata, type Progress, prove } from "keyproof";
+import {
+  bountyChallenge,
+  cipherNamed,
+  circuitInput,
+  claimCalldata,
+  type ProveProgress,
+  prove,
+} from "keyproof";
 import type { BountyState, ClaimRequest, ClaimResult } from "../api.ts";
 
-const STEPS: Record<Progress["step"], string> = {
+const STEPS: Record<ProveProgress["step"], string> = {
   witness: "Computing the witness…",
   polynomials: "Proving: polynomials…",
   points: "Proving: curve points…",
@@ -45,7 +52,7 @@ async function claim({ cipher, plaintext, ciphertext, contract, chainId }: Bount
 
   say("Loading the prover…");
   Object.assign(progress, { hidden: false, value: 0 });
-  const onProgress = ({ step, fraction }: Progress) => {
+  const onProgress = ({ step, fraction }: ProveProgress) => {
     say(STEPS[step]);
     progress.value = fraction;
   };

@@ -8,7 +8,10 @@ import { type Integer, toFieldElement, toUnsigned } from "../integers.ts";
  */
 export type Value = Integer | Uint8Array;
 
-/** A block cipher. None of these runs in constant time. */
+/**
+ * A block cipher, from {@link cipherNamed}. None runs in constant time. Do not implement this
+ * interface yourself: it may gain members.
+ */
 export interface Cipher {
   /** The full name, such as `lowmc-256-128-63-14`. */
   readonly name: string;
@@ -18,11 +21,13 @@ export interface Cipher {
   readonly keyBits: number;
   /** Set for a field cipher, whose keys and blocks are the integers below it. */
   readonly modulus?: bigint;
+  /** Encrypts one block. */
   encrypt(key: Value, plaintext: Value): bigint;
+  /** Decrypts one block. */
   decrypt(key: Value, ciphertext: Value): bigint;
 }
 
-export type Shape = Omit<Cipher, "encrypt" | "decrypt">;
+type Shape = Omit<Cipher, "encrypt" | "decrypt">;
 
 type Direction = (key: bigint, block: bigint) => bigint;
 
@@ -37,11 +42,20 @@ export function checkedCipher(shape: Shape, encrypt: Direction, decrypt: Directi
   });
 }
 
+/** A name in a cipher's place is an easy slip in JavaScript. */
+export function checkCipher(cipher: Shape): void {
+  if (typeof cipher?.blockBits !== "number") {
+    throw new KeyproofError('the cipher must come from cipherNamed, as in cipherNamed("aes-128")');
+  }
+}
+
 export function readKey(shape: Shape, key: Value): bigint {
+  checkCipher(shape);
   return readValue(shape, shape.keyBits, key, "the key");
 }
 
 export function readBlock(shape: Shape, block: Value, name: string): bigint {
+  checkCipher(shape);
   return readValue(shape, shape.blockBits, block, name);
 }
 

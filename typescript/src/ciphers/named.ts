@@ -25,8 +25,19 @@ function build(name: string): Cipher {
 }
 
 /**
- * The cipher that the command line knows by this name. Keep the result: a LowMC instance
- * generates its matrices when it is first used.
+ * The cipher with this name: `aes-128`, `aes-256`, `speedy-R-192`, `lowmc-N-K-M-R`, `mimc5-bn254`,
+ * `mimc7-bn254`, `mimc5-bls12-381` or `mimc5-pallas`. As on the command line, `lowmc`, `speedy` and
+ * `mimc` stand for lowmc-256-128-63-14, speedy-7-192 and mimc5-pallas, which has no circom template.
+ * Keep the result: a LowMC instance generates its matrices when it is first used.
+ *
+ * @example
+ * ```js
+ * import { cipherNamed } from "keyproof";
+ *
+ * const aes = cipherNamed("aes-128");
+ * const block = aes.encrypt("000102030405060708090a0b0c0d0e0f", "00112233445566778899aabbccddeeff");
+ * console.log(block.toString(16)); // 69c4e0d86a7b0430d8cdb78070b4c55a
+ * ```
  */
 export function cipherNamed(name: string): Cipher {
   const plain = String(name).trim().toLowerCase();

@@ -1,14 +1,15 @@
 #!/usr/bin/env node
-import { linkSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { verifierCalldata } from "../calldata.ts";
 import { cipherNamed } from "../ciphers/named.ts";
-import type { Circuit } from "../context.ts";
+import { type Circuit, CIRCUIT_VERSION } from "../circuit.ts";
 import { KeyproofError, quoted } from "../errors.ts";
 import type { Proof, VerifyingKey } from "../groth16.ts";
 import { type Integer, toUnsigned } from "../integers.ts";
-import type { MacMode } from "../modes.ts";
+import type { MacMode } from "../mac.ts";
 import { circuitSource, lowmcSource } from "./circom-source.ts";
+import { readJson, save } from "./files.ts";
+import { packagePath } from "./paths.ts";
 import { solidityVerifier } from "./solidity.ts";
 
 const USAGE = `Usage: keyproof-circom COMMAND [-o FILE [--force]]
@@ -21,9 +22,15 @@ const USAGE = `Usage: keyproof-circom COMMAND [-o FILE [--force]]
   calldata proof.json public.json                  the calldata of its verifyProof
 
 The result goes to standard output, or to FILE, which is replaced only with --force.
+The exit status is 0, or 2 for bad input. --version names the package's and the circuits' versions.
+
+Examples:
+  keyproof-circom statement mac --cipher aes-128 --mode cmac --bytes 40 -o mac.circom
+  keyproof-circom lowmc lowmc-32-32-4-6 -o lowmc.circom
+  keyproof-circom solidity verification_key.json -o Verifier.sol
+  keyproof-circom calldata proof.json public.json
 `;
 
-const LARGEST_JSON = 1 << 20;
 const OPTIONS = {
   cipher: { type: "string" },
   mode: { type: "string" },
@@ -32,24 +39,11 @@ const OPTIONS = {
   out: { type: "string", short: "o" },
   force: { type: "boolean" },
   help: { type: "boolean", short: "h" },
+  version: { type: "boolean", short: "V" },
 } as const;
 const STATEMENT_OPTIONS = ["cipher", "mode", "bytes", "blocks"] as const;
 
 type Options = Partial<Record<(typeof STATEMENT_OPTIONS)[number], string>>;
-
-function readJson(path: string): unknown {
-  const file = statSync(path);
-  if (!file.isFile() || file.size > LARGEST_JSON)
-    throw new KeyproofError(`${quoted(path)} is no file of up to 1 MiB`);
-  const bytes = readFileSync(path);
-  // Windows PowerShell saves redirected output as UTF-16, with a byte-order mark.
-  const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
-  try {
-    return JSON.parse(new TextDecoder(encoding).decode(bytes));
-  } catch {
-    throw new KeyproofError(`${quoted(path)} is not JSON`);
-  }
-}
 
 function allowOnly(options: Options, ...allowed: (keyof Options)[]): void {
   const stray = STATEMENT_OPTIONS.find((name) => options[name] !== undefined && !allowed.includes(name));
@@ -69,7 +63,7 @@ function circuitFrom(kind: string, options: Options): Circuit {
       return {
         kind,
         cipher,
-        mode: (options.mode?.toLowerCase() ?? "prefixed") as MacMode,
+        mode: options.mode?.toLowerCase() as MacMode | undefined,
         bytes: count("bytes"),
       };
     case "encryption":
@@ -85,34 +79,24 @@ function run([command, ...operands]: string[], options: Options): string {
   const [first, second] = operands;
   if (is("statement", 1)) return circuitSource(circuitFrom(first, options));
   allowOnly(options);
-  if (is("lowmc", 1)) return lowmcSource(first);
+  if (is("lowmc", 1)) return lowmcSource(cipherNamed(first));
   if (is("solidity", 1)) return solidityVerifier(readJson(first) as VerifyingKey);
   if (is("calldata", 2))
     return `${verifierCalldata(readJson(first) as Proof, readJson(second) as Integer[])}\n`;
   throw new KeyproofError(`unknown command, or the wrong number of operands\n\n${USAGE}`);
 }
 
-/** Writes all of `text` or nothing. */
-function save(path: string, text: string, force: boolean): void {
-  const temporary = `${path}.${process.pid}.tmp`;
-  try {
-    writeFileSync(temporary, text);
-    (force ? renameSync : linkSync)(temporary, path);
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    const reason =
-      code === "EEXIST" ? "it exists, and --force is not given" : code === "ENOENT" ? "no such folder" : code;
-    throw new KeyproofError(`cannot write ${quoted(path)}: ${reason}`);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
+function version(): string {
+  const { version } = readJson(packagePath("package.json")) as { version: string };
+  return `keyproof-circom ${version}, circuit version ${CIRCUIT_VERSION}\n`;
 }
 
 try {
   const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
-  const text = values.help ? USAGE : run(positionals, values);
-  if (values.out === undefined) process.stdout.write(text);
-  else save(values.out, text, values.force ?? false);
+  if (values.help) process.stdout.write(USAGE);
+  else if (values.version) process.stdout.write(version());
+  else if (values.out === undefined) process.stdout.write(run(positionals, values));
+  else save(values.out, run(positionals, values), values.force ?? false);
 } catch (error) {
   // Node's own errors about files and arguments carry a code. Anything else is a bug, and keeps its trace.
   if (!(error instanceof KeyproofError || (error instanceof Error && "code" in error))) throw error;

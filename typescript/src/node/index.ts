@@ -1,6 +1,10 @@
-/** What needs Node: compiling circuits, and writing circom and Solidity. */
+/**
+ * What needs Node: compiling circuits, test setups, and writing circom and Solidity.
+ *
+ * @packageDocumentation
+ */
 
 export { circuitSource, lowmcSource } from "./circom-source.ts";
-export { compile, type Compiled, type CompileOptions } from "./compile.ts";
-export { insecureSetup } from "./insecure-setup.ts";
+export { compile, type CompileOptions, type CompileResult } from "./compile.ts";
+export { type InsecureKeys, insecureSetup } from "./insecure-setup.ts";
 export { solidityVerifier } from "./solidity.ts";

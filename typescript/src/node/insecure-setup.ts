@@ -1,12 +1,21 @@
 import { Field, FpInvertBatch } from "@noble/curves/abstract/modular.js";
 import { bytesToNumberLE, numberToBytesLE } from "@noble/curves/utils.js";
 import { randomBytes } from "node:crypto";
+import { readFile } from "node:fs/promises";
 import { KeyproofError } from "../errors.ts";
 import { CURVES, SCALAR_MODULUS } from "../field.ts";
 import type { VerifyingKey } from "../groth16.ts";
 import { range } from "../integers.ts";
 import { importSnarkjs, withWorkers } from "../snarkjs.ts";
 import { type R1cs, readR1cs } from "./r1cs.ts";
+
+/** What {@link insecureSetup} returns. */
+export interface InsecureKeys {
+  /** The proving key: the bytes of a `.zkey` file. */
+  zkey: Uint8Array;
+  /** Its verifying key. */
+  verifyingKey: VerifyingKey;
+}
 
 /** The part of snarkjs's WebAssembly curves that is used here. Elements are bytes in Montgomery form. */
 interface WasmGroup {
@@ -64,15 +73,20 @@ function lagrange(curve: WasmCurve, modulus: bigint, power: number, tau: bigint)
 
 /** The entries of A and B, which snarkjs stores multiplied by the Montgomery factor twice. */
 function coefficientSection(rows: R1cs["constraints"], modulus: bigint): Uint8Array {
-  const entries = rows.flatMap(([a, b], row) =>
-    [a, b].flatMap((combination, matrix) =>
-      combination.map(({ wire, coefficient }) => {
-        const stored = numberToBytesLE((coefficient << 512n) % modulus, SCALAR_BYTES);
-        return Buffer.concat([u32(matrix), u32(row), u32(wire), stored]);
-      }),
-    ),
-  );
-  return Buffer.concat([u32(entries.length), ...entries]);
+  const entryBytes = 12 + SCALAR_BYTES;
+  const count = rows.reduce((sum, [a, b]) => sum + a.length + b.length, 0);
+  const section = Buffer.alloc(4 + count * entryBytes);
+  let at = section.writeUInt32LE(count);
+  for (const [row, [a, b]] of rows.entries()) {
+    for (const [matrix, combination] of [a, b].entries()) {
+      for (const { wire, coefficient } of combination) {
+        for (const word of [matrix, row, wire]) at = section.writeUInt32LE(word, at);
+        const stored = ((coefficient << 512n) % modulus).toString(16).padStart(2 * SCALAR_BYTES, "0");
+        at += Buffer.from(stored, "hex").reverse().copy(section, at);
+      }
+    }
+  }
+  return section;
 }
 
 async function zkeySections(curve: WasmCurve, r1cs: R1cs): Promise<Uint8Array[]> {
@@ -126,11 +140,11 @@ async function zkeySections(curve: WasmCurve, r1cs: R1cs): Promise<Uint8Array[]>
 /**
  * INSECURE: Groth16 keys for tests and demonstrations, made in seconds with no ceremony. This one
  * process knows every secret of the setup, and the key has no transcript that anyone could check.
+ *
+ * @param r1csFile The path or the bytes of an `.r1cs` file.
  */
-export async function insecureSetup(
-  r1csFile: Uint8Array,
-): Promise<{ zkey: Uint8Array; verifyingKey: VerifyingKey }> {
-  const r1cs = readR1cs(r1csFile);
+export async function insecureSetup(r1csFile: Uint8Array | string): Promise<InsecureKeys> {
+  const r1cs = readR1cs(typeof r1csFile === "string" ? await readFile(r1csFile) : r1csFile);
   if (!CURVES.some((curve) => SCALAR_MODULUS[curve] === r1cs.modulus)) {
     throw new KeyproofError("the circuit is on neither bn254 nor bls12-381");
   }

@@ -1,15 +1,13 @@
 /** Every published `block` circuit at full size, against the vectors, the manual and the Rust build. */
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
 import { cipherNamed, type Curve, publicSignals } from "../../src/index.ts";
 import { circuitSource } from "../../src/node/index.ts";
-import { inspected, scratchFolder } from "../support/circom.ts";
+import { inspected } from "../support/circom.ts";
 import { witnessValues } from "../support/constraints.ts";
 import { PUBLISHED_COUNTS } from "../support/docs.ts";
-import { keyproof, rustCount } from "../support/rust.ts";
+import { audit, rust, rustCount } from "../support/rust.ts";
 import { checkBlockVectors } from "../support/statements.ts";
 import { vectors } from "../support/vectors.ts";
 
@@ -26,11 +24,11 @@ for (const { name, o1, o2 } of PUBLISHED_COUNTS) {
     const system = await inspected(source, o2Curve);
     await checkBlockVectors(system, cipher);
     assert.equal(system.r1cs.constraints.length, o2);
-    keyproof("audit", system.compiled.r1cs);
+    audit(system.compiled);
 
-    const rust = rustCount("block", "--cipher", name, "--curve", o2Curve);
-    t.diagnostic(`${o2} constraints; Rust has ${rust}`);
-    assert(Math.abs(o2 - rust) <= 0.02 * rust, `${o2} constraints is not within 2% of Rust's ${rust}`);
+    const count = rustCount(`block --cipher ${name} --curve ${o2Curve}`);
+    t.diagnostic(`${o2} constraints; Rust has ${count}`);
+    assert(Math.abs(o2 - count) <= 0.02 * count, `${o2} constraints is not within 2% of Rust's ${count}`);
   });
 
   test(`${name} at --O1 on ${o1Curve}`, async () => {
@@ -39,27 +37,14 @@ for (const { name, o1, o2 } of PUBLISHED_COUNTS) {
     const system = await inspected(source, o1Curve, { optimisation: 1, wasm });
     if (wasm) await checkBlockVectors(system, cipher);
     assert.equal(system.r1cs.constraints.length, o1);
-    keyproof("audit", system.compiled.r1cs);
+    audit(system.compiled);
   });
 
   test(`${name} has Rust's public signals`, () => {
     const { key, plaintext, ciphertext } = vectors(name).at(-1)!;
-    const [keyFile, witness] = ["key", "block.wtns"].map((file) => join(scratchFolder(), file));
-    writeFileSync(keyFile, key);
-    keyproof(
-      "export",
-      "wtns",
-      "block",
-      "--cipher",
-      name,
-      "--key",
-      keyFile,
-      "--plaintext",
-      plaintext,
-      "-o",
-      witness,
-    );
+    rust.write("key", key);
+    rust.ok(`keyproof export wtns block --cipher ${name} --key key --plaintext ${plaintext} -o ${name}.wtns`);
     const ours = publicSignals({ kind: "block", cipher, plaintext, ciphertext });
-    assert.deepEqual(witnessValues(readFileSync(witness)).slice(1, 1 + ours.length), ours);
+    assert.deepEqual(witnessValues(rust.read(`${name}.wtns`)).slice(1, 1 + ours.length), ours);
   });
 }

@@ -1,12 +1,25 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { test, type TestContext } from "node:test";
 import { claimWith, launchChromium } from "../../../examples/dapp/browser.ts";
-import { startDemo } from "../../../examples/dapp/demo.ts";
-import { scratchFolder } from "../support/circom.ts";
+import { packagePath } from "../../src/node/paths.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+/** Starts the program behind `npm run dapp`, and reads the address and the key that it prints. */
+async function startDapp(t: TestContext): Promise<{ url: string; key: string }> {
+  const args = ["--import", import.meta.resolve("tsx"), packagePath("examples/dapp/main.ts"), "--port", "0"];
+  const dapp = spawn(process.execPath, args, { cwd: scratchFolder(), stdio: ["ignore", "pipe", "inherit"] });
+  t.after(() => dapp.kill());
+  for await (const line of createInterface(dapp.stdout)) {
+    const found = /^Open (\S+) and enter .*: (\w+)$/.exec(line);
+    if (found) return { url: found[1], key: found[2] };
+  }
+  assert.fail("the dApp did not start");
+}
 
 test("the dApp proves in Chromium and is paid, and the key stays in the page", async (t) => {
-  const demo = await startDemo(scratchFolder(), 0, () => undefined);
-  t.after(() => demo.stop());
+  const demo = await startDapp(t);
   const browser = await launchChromium();
   t.after(() => browser.close());
   const page = await browser.newPage();

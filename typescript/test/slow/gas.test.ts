@@ -6,12 +6,12 @@ import { verifierCalldata } from "../../src/index.ts";
 import { solidityVerifier } from "../../src/node/index.ts";
 import { packagePath } from "../../src/node/paths.ts";
 import { withWorkers } from "../../src/snarkjs.ts";
-import { testProver } from "../support/circom.ts";
+import { testProver } from "../support/prover.ts";
 import { deployed, TRUE } from "../support/evm.ts";
 
 for (const count of [1, 3, 40]) {
   test(`the bn254 verifier takes snarkjs's calldata for no more gas, with ${count} signals`, async (t) => {
-    const { zkey, verifyingKey, prove } = await testProver(
+    const { files, verifyingKey, prove } = await testProver(
       `pragma circom 2.1.0;
       template Products(n) {
           signal input x;
@@ -28,7 +28,7 @@ for (const count of [1, 3, 40]) {
       "utf8",
     );
     const theirSource = (await withWorkers(() =>
-      snarkjs.zKey.exportSolidityVerifier(zkey, { groth16 }),
+      snarkjs.zKey.exportSolidityVerifier(files.zkey, { groth16 }),
     )) as string;
     const theirArguments = await snarkjs.groth16.exportSolidityCallData(proof, publicSignals.map(String));
     for (const enabled of [true, false]) {

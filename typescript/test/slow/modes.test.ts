@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inspected } from "../support/circom.ts";
 import { checkMimcTemplates } from "../support/mimc.ts";
-import { keyproof, runKeyproof, rustCount } from "../support/rust.ts";
+import { audit, rust, rustCount } from "../support/rust.ts";
 import { checkEncryptionCircuit, checkMacCircuit } from "../support/statements.ts";
 
 for (const [name, curve] of [
@@ -24,21 +24,11 @@ for (const [name, curve, mode, bytes] of [
 ] as const) {
   test(`the ${mode} MAC of ${bytes} bytes under ${name}`, async (t) => {
     const { compiled, r1cs } = await checkMacCircuit(name, curve, mode, bytes);
-    keyproof("audit", compiled.r1cs);
-    const rust = rustCount(
-      "mac",
-      "--cipher",
-      name,
-      "--curve",
-      curve,
-      "--mode",
-      mode,
-      "--bytes",
-      String(bytes),
-    );
-    t.diagnostic(`${r1cs.constraints.length} constraints; Rust has ${rust}`);
+    audit(compiled);
+    const count = rustCount(`mac --cipher ${name} --curve ${curve} --mode ${mode} --bytes ${bytes}`);
+    t.diagnostic(`${r1cs.constraints.length} constraints; Rust has ${count}`);
     // Rust plans LowMC's parities over a whole message, and the template repeats one block's plan.
-    if (!name.startsWith("lowmc")) assert(Math.abs(r1cs.constraints.length - rust) <= 0.02 * rust);
+    if (!name.startsWith("lowmc")) assert(Math.abs(r1cs.constraints.length - count) <= 0.02 * count);
   });
 }
 
@@ -48,7 +38,7 @@ for (const [name, curve] of [
   ["mimc5-bls12-381", "bls12-381"],
 ] as const) {
   test(`verifiable encryption under ${name}`, async () => {
-    keyproof("audit", (await checkEncryptionCircuit(name, curve, 2)).compiled.r1cs);
+    audit((await checkEncryptionCircuit(name, curve, 2)).compiled);
   });
 }
 
@@ -64,7 +54,7 @@ test("the audit notices a private input that --O2 substitutes away", async () =>
   const [kept, substituted] = await Promise.all(
     ([1, 2] as const).map((optimisation) => inspected(source, "bn254", { optimisation, wasm: false })),
   );
-  keyproof("audit", kept.compiled.r1cs);
+  audit(kept.compiled);
   assert.equal(substituted.r1cs.wires, kept.r1cs.wires - 1);
-  assert.equal(runKeyproof("audit", substituted.compiled.r1cs).status, 1);
+  assert.equal(rust.run(`keyproof audit '${substituted.compiled.r1cs}'`).status, 1);
 });

@@ -1,95 +1,133 @@
 /** The manual's examples, run on `npm pack`'s archive in an empty project. */
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { before, describe, test } from "node:test";
+import { stripVTControlCharacters } from "node:util";
 import { packagePath } from "../../src/node/paths.ts";
-import { scratchFolder } from "../support/circom.ts";
-import { manualExample } from "../support/docs.ts";
+import { manualExamples, promisedOutput, readText } from "../support/docs.ts";
 import { deployed, TRUE } from "../support/evm.ts";
+import { Sandbox } from "../support/sandbox.ts";
 
-/** Long enough for any machine. It is there to turn a process that never exits into a failure. */
-const TIMEOUT_MS = 600_000;
+const { version, files, devDependencies } = JSON.parse(readText("package.json")) as {
+  version: string;
+  files: string[];
+  devDependencies: Record<string, string>;
+};
+const QUIETLY = "--prefer-offline --no-audit --no-fund";
 
-const project = scratchFolder();
-const write = (name: string, content: string | Buffer) => writeFileSync(join(project, name), content);
-const read = (name: string) => readFileSync(join(project, name), "utf8");
+const project = new Sandbox();
+const example = (heading: string, language: string) => manualExamples("circom", heading, language)[0];
+const commands = (script: string) => script.split("\n").filter((line) => /^npx /.test(line));
 
-function attempt(command: string, cwd = project) {
-  return spawnSync(command, { cwd, shell: true, encoding: "utf8", timeout: TIMEOUT_MS });
+/** Builds and packs a copy of the sources, which is gone before anything is installed. */
+function pack(): void {
+  const copy = new Sandbox();
+  const sources = [
+    "package.json",
+    "README.md",
+    "tsconfig.json",
+    "tsconfig.build.json",
+    "typescript",
+    ...files,
+  ];
+  for (const name of sources.filter((name) => name !== "dist")) {
+    cpSync(packagePath(name), copy.path(name), { recursive: true });
+  }
+  symlinkSync(packagePath("node_modules"), copy.path("node_modules"));
+  copy.ok(`npm pack --pack-destination '${project.folder}'`);
+  rmSync(copy.folder, { recursive: true });
 }
-
-function run(command: string, cwd = project): string {
-  const { status, stdout, stderr } = attempt(command, cwd);
-  assert.equal(status, 0, `${command}\n${stdout}${stderr}`);
-  return stdout;
-}
-
-const install = (packages: string) => run(`npm install --prefer-offline --no-audit --no-fund ${packages}`);
 
 describe("the packed package", () => {
   before(() => {
-    run(`npm pack --ignore-scripts --pack-destination "${project}"`, packagePath("."));
-    write("package.json", "{}");
-    install(`./${readdirSync(project).find((name) => name.endsWith(".tgz"))}`);
+    pack();
+    project.write("package.json", "{}");
+    project.ok(`npm install ./keyproof-${version}.tgz ${QUIETLY}`);
   });
 
-  test("brings nothing under the GPL, and says what to install for proving", () => {
+  test("has its licences, brings nothing under the GPL, and says what to install for proving", () => {
+    const installed = (folder: string) => readdirSync(project.path(folder)).filter((name) => name[0] !== ".");
+    assert.deepEqual(installed("node_modules"), ["@noble", "keyproof"]);
+    for (const name of installed("node_modules/@noble")) {
+      assert.equal(
+        project.json<{ license: string }>(`node_modules/@noble/${name}/package.json`).license,
+        "MIT",
+      );
+    }
     assert.deepEqual(
-      readdirSync(join(project, "node_modules")).filter((name) => name[0] !== "."),
-      ["@noble", "keyproof"],
+      installed("node_modules/keyproof").join(" "),
+      "LICENSE-APACHE LICENSE-MIT README.md circuits contracts dist docs package.json",
     );
-    write(
+    project.write(
       "bare.mjs",
       'import { prove } from "keyproof"; await prove({ curve: "bn254", wasm: "", zkey: "" }, {});',
     );
-    assert.match(attempt("node bare.mjs").stderr, /run `npm install snarkjs`/);
-    install("snarkjs@0.7 circom2@0.2");
+    project.fails("node bare.mjs", 1, /run `npm install snarkjs`/);
   });
 
-  test("runs the first example, which has the right types, and exits", () => {
-    write("start.mjs", manualExample("Start", "js"));
-    assert.equal(run("node start.mjs").replace(/\p{Cc}\[\d+m/gu, ""), "true\nfalse\n");
-    const types = `--types node --typeRoots "${packagePath("node_modules/@types")}"`;
-    run(
-      `"${packagePath("node_modules/.bin/tsc")}" --noEmit --strict --allowJs --checkJs --module nodenext ${types} start.mjs`,
-    );
+  test("installs, and runs the first example, which has the right types and exits", () => {
+    const types = `@types/node@${devDependencies["@types/node"]}`;
+    project.ok(`${example("Start", "sh").trim().replace("path/to", ".")} '${types}' ${QUIETLY}`);
+    const start = example("Start", "js");
+    project.write("start.mjs", start);
+    assert.equal(stripVTControlCharacters(project.ok("node start.mjs")), promisedOutput(start));
+    const tsc = packagePath("node_modules/.bin/tsc");
+    project.ok(`'${tsc}' --noEmit --strict --allowJs --checkJs --module nodenext --types node start.mjs`);
   });
 
   test("compiles the template example, and a generated LowMC", () => {
-    run("npx keyproof-circom lowmc lowmc-32-32-4-6 -o lowmc.circom");
-    const example = manualExample("Templates", "circom");
-    write("secret.circom", example);
-    assert.match(run("npx circom2 secret.circom --r1cs -l node_modules"), /non-linear constraints: 11360/);
-    write(
+    const source = example("Templates", "circom");
+    project.write("secret.circom", source);
+    assert.match(project.ok(example("Templates", "sh")), /non-linear constraints: 11360/);
+    project.ok("npx keyproof-circom lowmc lowmc-32-32-4-6 -o lowmc.circom");
+    project.write(
       "own.circom",
-      example.replaceAll("aes_256", "lowmc_32_32_4_6").replace("include", 'include "lowmc.circom";\ninclude'),
+      source.replaceAll("aes_256", "lowmc_32_32_4_6").replace("include", 'include "lowmc.circom";\ninclude'),
     );
-    assert.doesNotMatch(run("npx circom2 own.circom --r1cs --wasm --inspect -l node_modules"), /warning/);
+    assert.doesNotMatch(
+      project.ok("npx circom2 own.circom --r1cs --wasm --inspect -l node_modules"),
+      /warning/,
+    );
   });
 
   test("takes a real ceremony to a proof that the contract accepts", async () => {
-    const commands = manualExample("A real setup", "sh")
-      .split("\n")
-      .filter((line) => line.startsWith("npx"));
-    for (const command of commands) run(command.includes("contribute") ? `${command} -e=insecure` : command);
-    write("input.json", JSON.stringify({ plaintext: ["1"], context: "2", key: ["3"] }));
-    run("npx snarkjs groth16 fullprove input.json main_js/main.wasm final.zkey proof.json public.json");
-    const calldata = run("npx keyproof-circom calldata proof.json public.json").trim();
-    assert.equal((await (await deployed(read("Verifier.sol"))).call(calldata)).output, TRUE);
+    for (const line of commands(example("A real setup", "sh"))) {
+      project.ok(line.includes("contribute") ? `${line} -e=insecure` : line);
+    }
+    project.write("input.json", JSON.stringify({ plaintext: ["1"], context: "2", key: ["3"] }));
+    project.ok(
+      "npx snarkjs groth16 fullprove input.json main_js/main.wasm final.zkey proof.json public.json",
+    );
+    const calldata = project.ok("npx keyproof-circom calldata proof.json public.json");
+    assert.equal(
+      (await (await deployed(project.read("Verifier.sol").toString())).call(calldata)).output,
+      TRUE,
+    );
 
-    const windowsText = `\ufeff${read("public.json").replaceAll("\n", "\r\n")}`;
+    const windowsText = `\ufeff${project.read("public.json").toString().replaceAll("\n", "\r\n")}`;
     for (const encoding of ["utf8", "utf16le"] as const) {
-      write("saved.json", Buffer.from(windowsText, encoding));
-      assert.equal(run("npx keyproof-circom calldata proof.json saved.json").trim(), calldata);
+      project.write("saved.json", Buffer.from(windowsText, encoding));
+      assert.equal(project.ok("node_modules/.bin/keyproof-circom calldata proof.json saved.json"), calldata);
     }
   });
 
+  test("runs the examples in --help, and names its version", () => {
+    const examples = project
+      .ok("node_modules/.bin/keyproof-circom --help")
+      .split("Examples:\n")[1]
+      .split("\n");
+    assert.equal(examples.length, 4);
+    for (const line of examples) project.ok(`node_modules/.bin/${line.trim()} --force`);
+    assert.equal(
+      project.ok("node_modules/.bin/keyproof-circom --version"),
+      `keyproof-circom ${version}, circuit version 1`,
+    );
+  });
+
   test("answers mistakes with their cause, status 2 and no output", () => {
-    run("npx snarkjs zkey export verificationkey 0.zkey uncontributed.json");
-    write("numbers.json", read("public.json").replaceAll('"', ""));
+    project.ok("npx snarkjs zkey export verificationkey 0.zkey uncontributed.json");
+    project.write("numbers.json", project.read("public.json").toString().replaceAll('"', ""));
     for (const [args, cause] of [
       ["solidity uncontributed.json -o out", /no phase-2 contribution/],
       ["solidity main.circom -o out", /is not JSON/],
@@ -104,10 +142,10 @@ describe("the packed package", () => {
       ["statement block --cipher aes-128 -o main.circom", /--force/],
       ["lowmc --frobnicate", /Unknown option/],
     ] as const) {
-      const { status, stdout, stderr } = attempt(`node_modules/.bin/keyproof-circom ${args}`);
+      const { status, stdout, stderr } = project.run(`node_modules/.bin/keyproof-circom ${args}`);
       assert.match(stderr, cause);
-      assert.deepEqual([status, stdout, existsSync(join(project, "out"))], [2, "", false]);
+      assert.deepEqual([status, stdout, existsSync(project.path("out"))], [2, "", false]);
     }
-    assert.match(read("main.circom"), /mimc7_bn254/);
+    assert.match(project.read("main.circom").toString(), /mimc7_bn254/);
   });
 });

@@ -6,10 +6,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import * as snarkjs from "snarkjs";
 import { mod } from "../../src/field.ts";
-import { type CircuitInput, type Curve, inputJson } from "../../src/index.ts";
+import type { CircuitInput, Curve } from "../../src/index.ts";
 import { range } from "../../src/integers.ts";
-import type { Compiled } from "../../src/node/index.ts";
+import type { CompileResult } from "../../src/node/index.ts";
 import { type LinearCombination, type R1cs, readR1cs } from "../../src/node/r1cs.ts";
+import { decimalInput } from "../../src/signals.ts";
 
 type Constraint = R1cs["constraints"][number];
 type Witness = readonly (bigint | undefined)[];
@@ -24,25 +25,30 @@ export function witnessValues(file: Uint8Array): bigint[] {
 
 export class System {
   readonly r1cs: R1cs;
-  private readonly users: Constraint[][];
+  private usersByWire?: Constraint[][];
 
   constructor(
-    readonly compiled: Compiled,
+    readonly compiled: CompileResult,
     private readonly curve: Curve,
   ) {
     this.r1cs = readR1cs(readFileSync(compiled.r1cs));
-    this.users = range(this.r1cs.wires).map(() => []);
-    // Short constraints come first, since most forgeries fail on one.
+  }
+
+  /** The constraints on each wire. Short ones come first, since most forgeries fail on one. */
+  private get users(): Constraint[][] {
+    if (this.usersByWire) return this.usersByWire;
+    const users = range(this.r1cs.wires).map((): Constraint[] => []);
     const length = ([a, b, c]: Constraint) => a.length + b.length + c.length;
     for (const constraint of this.r1cs.constraints.toSorted((left, right) => length(left) - length(right))) {
-      for (const wire of wiresOf(constraint)) this.users[wire].push(constraint);
+      for (const wire of wiresOf(constraint)) users[wire].push(constraint);
     }
+    return (this.usersByWire = users);
   }
 
   /** The honest generator's witness, which must satisfy every constraint. */
   async witness(input: CircuitInput): Promise<bigint[]> {
     const file = { type: "mem", data: new Uint8Array() };
-    await snarkjs.wtns.calculate(inputJson(input, this.curve), this.compiled.wasm, file);
+    await snarkjs.wtns.calculate(decimalInput(input, this.curve), this.compiled.wasm, file);
     const witness = witnessValues(file.data);
     assert.equal(witness.length, this.r1cs.wires);
     assert(this.satisfied(witness));

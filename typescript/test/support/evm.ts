@@ -1,5 +1,6 @@
 import type { Hardfork } from "@ethereumjs/common";
-import { Chain, compileSolidity } from "../../../examples/dapp/chain.ts";
+import { Chain } from "../../../examples/dapp/chain.ts";
+import { compileSolidity } from "../../../examples/dapp/solidity.ts";
 import { encodeWord } from "../../src/points.ts";
 
 const CALLER = `0x${"11".repeat(20)}`;

@@ -15,7 +15,7 @@ export async function checkMimcTemplates(name: string, curve: Curve): Promise<vo
     withTemplates(`template All(cipher, most) {
           signal input key;
           signal input in[most];
-          signal output encrypted <== KeyproofMimc(cipher)(key, in[0]);
+          signal output encrypted <== KeyproofMimcEncrypt(cipher)(key, in[0]);
           signal output decrypted <== KeyproofMimcDecrypt(cipher)(key, in[0]);
           signal output hashes[most];
           component hash[most];
@@ -28,7 +28,7 @@ export async function checkMimcTemplates(name: string, curve: Curve): Promise<vo
       }
       component main = All(${name.replaceAll("-", "_")}(), ${MOST_INPUTS});`),
     curve,
-    { optimisation: 1 },
+    { optimisation: 1, pin: `the MiMC templates under ${name}` },
   );
   const run = async (key: string, inputs: string[]) =>
     (await system.publicSignals({ key, in: padded(inputs) })).map(String);

@@ -1,22 +1,14 @@
-import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { packagePath } from "../../src/node/paths.ts";
+import type { CompileResult } from "../../src/node/index.ts";
+import { Sandbox } from "./sandbox.ts";
 
-const BINARY = packagePath("target/release/keyproof");
+/** Where the Rust command line runs. */
+export const rust = Sandbox.withTools();
 
-export function runKeyproof(...args: string[]): { status: number | null; stdout: string; stderr: string } {
-  assert(existsSync(BINARY), "the second tier needs the command line: run `cargo build --release`");
-  return spawnSync(BINARY, args, { encoding: "utf8" });
+/** `keyproof audit` must prove that the inputs determine the outputs. */
+export function audit({ r1cs }: CompileResult): void {
+  rust.ok(`keyproof audit '${r1cs}'`);
 }
 
-/** Runs the Rust command line, which must succeed, and returns its output. */
-export function keyproof(...args: string[]): string {
-  const { status, stdout, stderr } = runKeyproof(...args);
-  assert.equal(status, 0, `keyproof ${args.join(" ")}\n${stdout}${stderr}`);
-  return stdout;
-}
-
-export function rustCount(...args: string[]): number {
-  return (JSON.parse(keyproof("count", ...args, "--json")) as { constraints: number }).constraints;
+export function rustCount(statement: string): number {
+  return (JSON.parse(rust.ok(`keyproof count ${statement} --json`)) as { constraints: number }).constraints;
 }

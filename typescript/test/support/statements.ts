@@ -1,4 +1,4 @@
-/** Checks of a compiled statement against the software ciphers, for both tiers. */
+/** Checks of a compiled statement against the software ciphers. */
 
 import assert from "node:assert/strict";
 import {
@@ -7,12 +7,11 @@ import {
   circuitInput,
   circuitOf,
   type Curve,
-  encryptionSignals,
   encryptVerifiably,
   mac,
   type MacMode,
   publicSignals,
-  type Statement,
+  type KeyStatement,
   type Value,
 } from "../../src/index.ts";
 import { range } from "../../src/integers.ts";
@@ -24,7 +23,7 @@ import { seededBytes, seededKey, seededValue, vectors } from "./vectors.ts";
 const CHALLENGE = "a fresh challenge";
 
 /** The circuit gives the statement's signals, and no wire of its witness can change alone. */
-export async function checkStatement(system: System, statement: Statement, key: Value): Promise<void> {
+export async function checkStatement(system: System, statement: KeyStatement, key: Value): Promise<void> {
   const witness = await system.witness(circuitInput(statement, key, CHALLENGE));
   assert.deepEqual(witness.slice(1, 1 + system.r1cs.publicSignals), publicSignals(statement, CHALLENGE));
   assert.deepEqual(system.freeWires(witness), []);
@@ -32,7 +31,7 @@ export async function checkStatement(system: System, statement: Statement, key: 
 
 export async function checkBlockVectors(system: System, cipher: Cipher): Promise<void> {
   for (const [index, { key, plaintext, ciphertext }] of vectors(cipher.name).entries()) {
-    const statement: Statement = { kind: "block", cipher, plaintext, ciphertext };
+    const statement: KeyStatement = { kind: "block", cipher, plaintext, ciphertext };
     if (index === 0) await checkStatement(system, statement, key);
     else assert.deepEqual(await system.publicSignals(circuitInput(statement, key)), publicSignals(statement));
   }
@@ -46,7 +45,13 @@ export async function checkMacCircuit(
 ): Promise<System> {
   const cipher = cipherNamed(name);
   const [key, message] = [seededKey(cipher), seededBytes("message", bytes)];
-  const statement: Statement = { kind: "mac", cipher, mode, message, tag: mac(cipher, key, message, mode) };
+  const statement: KeyStatement = {
+    kind: "mac",
+    cipher,
+    mode,
+    message,
+    tag: mac(cipher, key, message, { mode }),
+  };
   const system = await inspected(circuitSource(circuitOf(statement)), curve);
   await checkStatement(system, statement, key);
   return system;
@@ -70,10 +75,7 @@ export async function checkEncryptionCircuit(name: string, curve: Curve, blocks:
     };
     const { statement, input } = encryptVerifiably(request, CHALLENGE);
     const witness = await system.witness(input);
-    assert.deepEqual(
-      witness.slice(1, 1 + system.r1cs.publicSignals),
-      encryptionSignals(statement, CHALLENGE),
-    );
+    assert.deepEqual(witness.slice(1, 1 + system.r1cs.publicSignals), publicSignals(statement, CHALLENGE));
     assert.deepEqual(system.freeWires(witness), []);
   }
   return system;

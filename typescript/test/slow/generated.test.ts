@@ -1,19 +1,16 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { test } from "node:test";
-import { GENERATED, knownChain } from "../generate/files.ts";
-import { chainForms, checkChain } from "../generate/sbox-chain.ts";
-import { SCALAR_MODULUS } from "../src/index.ts";
-import { packagePath } from "../src/node/paths.ts";
+import { GENERATED, knownChain } from "../../generate/files.ts";
+import { chainForms, checkChain } from "../../generate/sbox-chain.ts";
+import { SCALAR_MODULUS } from "../../src/index.ts";
+import { packagePath } from "../../src/node/paths.ts";
+import { readText } from "../support/docs.ts";
 
 test("circuits/generated is what `npm run generate` writes", () => {
   assert.deepEqual(readdirSync(packagePath("circuits/generated")).sort(), [...GENERATED.keys()].sort());
   for (const [name, text] of GENERATED) {
-    const committed = readFileSync(packagePath(`circuits/generated/${name}`), "utf8").replaceAll(
-      "\r\n",
-      "\n",
-    );
-    assert(committed === text(), `${name} is stale: run \`npm run generate\``);
+    assert(readText(`circuits/generated/${name}`) === text(), `${name} is stale: run \`npm run generate\``);
   }
 });
 

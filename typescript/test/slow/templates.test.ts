@@ -3,20 +3,21 @@ import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { cipherNamed, circuitInput, mac, type Statement } from "../src/index.ts";
-import { range } from "../src/integers.ts";
-import { circuitSource, lowmcSource } from "../src/node/index.ts";
-import { packagePath } from "../src/node/paths.ts";
-import { compileSource, inspected, scratchFolder, withTemplates } from "./support/circom.ts";
-import { System } from "./support/constraints.ts";
-import { checkMimcTemplates } from "./support/mimc.ts";
+import { cipherNamed, circuitInput, mac, type KeyStatement } from "../../src/index.ts";
+import { range } from "../../src/integers.ts";
+import { circuitSource, lowmcSource } from "../../src/node/index.ts";
+import { packagePath } from "../../src/node/paths.ts";
+import { compileSource, inspected, withTemplates } from "../support/circom.ts";
+import { System } from "../support/constraints.ts";
+import { checkMimcTemplates } from "../support/mimc.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import {
   checkBlockVectors,
   checkEncryptionCircuit,
   checkMacCircuit,
   checkStatement,
-} from "./support/statements.ts";
-import { seededKey, seededValue, vectors } from "./support/vectors.ts";
+} from "../support/statements.ts";
+import { seededKey, seededValue, vectors } from "../support/vectors.ts";
 
 test("aes-128 agrees with its vectors", async () => {
   const cipher = cipherNamed("aes-128");
@@ -39,7 +40,7 @@ for (const [name, curve] of [
       );
     }
     t.mock.method(console, "error", () => undefined);
-    const zero: Statement = { kind: "block", cipher, plaintext: 0, ciphertext: cipher.encrypt(0, 0) };
+    const zero: KeyStatement = { kind: "block", cipher, plaintext: 0, ciphertext: cipher.encrypt(0, 0) };
     const plaintext = [1n << BigInt(cipher.blockBits)];
     await assert.rejects(system.witness({ ...circuitInput(zero, 0), plaintext }), /Assert Failed/);
   });
@@ -48,7 +49,9 @@ for (const [name, curve] of [
 test("mimc5-bn254 encrypts, decrypts and hashes", () => checkMimcTemplates("mimc5-bn254", "bn254"));
 
 test("the Feistel permutation agrees with its vectors", async () => {
-  const system = await inspected(withTemplates("component main = KeyproofMimcFeistel();"), "bn254");
+  const system = await inspected(withTemplates("component main = KeyproofMimcFeistel();"), "bn254", {
+    pin: "KeyproofMimcFeistel",
+  });
   assert.equal(system.r1cs.constraints.length, 660);
   for (const { key, input, output } of vectors("mimcsponge-bn254-feistel")) {
     assert.deepEqual((await system.publicSignals({ key, in: input })).map(String), output);
@@ -75,7 +78,10 @@ test("the templates compile beside circomlib, and the sponge is circomlib's", as
         signal output theirs[2] <== MiMCSponge(3, 220, 2)(in, key);
     }
     component main = Both();`);
-  const system = new System(await compileSource(source, "bn254"), "bn254");
+  const system = new System(
+    await compileSource(source, "bn254", { pin: "KeyproofMimcSponge beside circomlib's" }),
+    "bn254",
+  );
   const witness = await system.witness({ key: 9, in: [1, 2, 3] });
   assert.deepEqual(witness.slice(1, 3), witness.slice(3, 5));
   assert.deepEqual(system.freeWires(witness), []);
@@ -94,6 +100,7 @@ test("KeyproofMac checks that a field cipher's chunks fit their bytes", async (t
   const system = await inspected(
     withTemplates("component main = KeyproofMac(mimc5_bn254(), keyproofPrefixed(), 1);"),
     "bn254",
+    { pin: "KeyproofMac of 1 byte under mimc5-bn254" },
   );
   const tag = mac(cipherNamed("mimc5-bn254"), 7, Uint8Array.of(255));
   assert.deepEqual(await system.publicSignals({ key: [7], message: [255] }), [tag]);
@@ -108,7 +115,7 @@ test("verifiable encryption", async () => {
 
 test("another prime stops the compiler with a message that names the right ones", () => {
   const folder = scratchFolder();
-  const descriptor = lowmcSource("lowmc-3-1-1-2").replace(/pragma.*/, "");
+  const descriptor = lowmcSource(cipherNamed("lowmc-3-1-1-2")).replace(/pragma.*/, "");
   for (const main of [
     "KeyproofAesSboxUnchecked()",
     "KeyproofSpeedyUnchecked(1)",

@@ -2,15 +2,15 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { SCALAR_MODULUS } from "../../src/field.ts";
 import type { Proof, VerifyingKey } from "../../src/groth16.ts";
-import { proofBytes, verifierCalldata } from "../../src/index.ts";
+import { encodeProof, verifierCalldata } from "../../src/index.ts";
 import { solidityVerifier } from "../../src/node/index.ts";
 import { encodeWord } from "../../src/points.ts";
 import { deployed, FALSE, TRUE } from "../support/evm.ts";
-import { Sandbox } from "./sandbox.ts";
+import { Sandbox } from "../support/sandbox.ts";
 
 for (const curve of ["bn254", "bls12-381"] as const) {
   describe(`our own setup on ${curve}`, () => {
-    const sandbox = new Sandbox();
+    const sandbox = Sandbox.withTools();
     const circuit = `block --cipher speedy-5-192 --curve ${curve}`;
     sandbox.ok("keyproof keygen --cipher speedy-5-192 -o key");
     sandbox.ok(`keyproof setup ${circuit} --pk pk --vk vk`);
@@ -38,7 +38,7 @@ for (const curve of ["bn254", "bls12-381"] as const) {
       const calldata = sandbox.ok("keyproof export calldata proof");
       assert.deepEqual(JSON.parse(sandbox.ok("keyproof export calldata proof --json")), {
         calldata: verifierCalldata(proof, signals),
-        proof: proofBytes(proof),
+        proof: encodeProof(proof),
         public_signals: signals,
       });
 

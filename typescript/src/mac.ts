@@ -1,9 +1,9 @@
 import { cmac } from "@noble/ciphers/aes.js";
 import { bytesToNumberBE, numberToBytesBE } from "@noble/curves/utils.js";
-import { type Cipher, combine, readBlock, readKey, type Value } from "./ciphers/cipher.ts";
+import { checkCipher, type Cipher, combine, readBlock, readKey, type Value } from "./ciphers/cipher.ts";
 import { KeyproofError, quoted } from "./errors.ts";
-import { mod } from "./field.ts";
 import { range } from "./integers.ts";
+import { checkedOptions } from "./options.ts";
 
 /**
  * `prefixed` is CBC-MAC after one block that holds the message's length in bytes. `cbc-mac` is safe
@@ -11,15 +11,28 @@ import { range } from "./integers.ts";
  */
 export type MacMode = "prefixed" | "cbc-mac" | "cmac";
 
+/** What {@link mac} may be told. */
+export interface MacOptions {
+  /** `prefixed` unless given. */
+  mode?: MacMode;
+}
+
 const FIELD_CHUNK_BYTES = 31;
 
 /** How many bytes of a message go into one block. */
-export function chunkBytes(cipher: Cipher): number {
+function chunkBytes(cipher: Cipher): number {
+  checkCipher(cipher);
+  if (cipher.blockBits < 8) throw new KeyproofError(`a block of ${cipher.name} is too small to hold a byte`);
   return cipher.modulus ? FIELD_CHUNK_BYTES : Math.floor(cipher.blockBits / 8);
+}
+
+function checkBytes(message: Uint8Array): void {
+  if (!(message instanceof Uint8Array)) throw new KeyproofError("the message must be a Uint8Array");
 }
 
 /** The message in chunks, of which the last may be short. */
 export function chunksOf(cipher: Cipher, message: Uint8Array): Uint8Array[] {
+  checkBytes(message);
   const size = chunkBytes(cipher);
   return range(Math.ceil(message.length / size)).map((index) =>
     message.subarray(index * size, (index + 1) * size),
@@ -31,7 +44,6 @@ export function checkMac(cipher: Cipher, mode: MacMode, length: number): void {
   const size = chunkBytes(cipher);
   if (!Number.isSafeInteger(length) || length < 0)
     throw new KeyproofError("a message's length is a whole number");
-  if (size === 0) throw new KeyproofError(`a block of ${cipher.name} is too small to hold a byte`);
   switch (mode) {
     case "prefixed":
       if (length >= 2 ** cipher.blockBits)
@@ -49,12 +61,24 @@ export function checkMac(cipher: Cipher, mode: MacMode, length: number): void {
 }
 
 export function checkMessage(cipher: Cipher, mode: MacMode, message: Uint8Array): void {
-  if (!(message instanceof Uint8Array)) throw new KeyproofError("the message must be a Uint8Array");
+  checkBytes(message);
   checkMac(cipher, mode, message.length);
 }
 
-/** The tag of `message`, as a block. */
-export function mac(cipher: Cipher, key: Value, message: Uint8Array, mode: MacMode = "prefixed"): bigint {
+/**
+ * The tag of `message`, as a block.
+ *
+ * @example
+ * ```js
+ * import { cipherNamed, mac } from "keyproof";
+ *
+ * const key = "2b7e151628aed2a6abf7158809cf4f3c";
+ * const tag = mac(cipherNamed("aes-128"), key, new Uint8Array(), { mode: "cmac" });
+ * console.log(tag.toString(16)); // bb1d6929e95937287fa37d129b756746
+ * ```
+ */
+export function mac(cipher: Cipher, key: Value, message: Uint8Array, options: MacOptions = {}): bigint {
+  const { mode = "prefixed" } = checkedOptions(options, "mode");
   checkMessage(cipher, mode, message);
   const secret = readKey(cipher, key);
   if (mode === "cmac") {
@@ -68,35 +92,4 @@ export function mac(cipher: Cipher, key: Value, message: Uint8Array, mode: MacMo
   );
   if (mode === "prefixed") blocks.unshift(BigInt(message.length));
   return blocks.reduce((state, block) => cipher.encrypt(secret, combine(cipher, state, block)), 0n);
-}
-
-function keystream(cipher: Cipher, key: Value, nonce: Value, index: number): bigint {
-  const counter = readBlock(cipher, nonce, "the nonce") + BigInt(index);
-  return cipher.encrypt(key, counter % (cipher.modulus ?? 1n << BigInt(cipher.blockBits)));
-}
-
-/** Counter mode: block i is masked with the encryption of nonce + i. Never use a counter twice under one key. */
-export function counterEncrypt(
-  cipher: Cipher,
-  key: Value,
-  nonce: Value,
-  plaintext: readonly Value[],
-): bigint[] {
-  return plaintext.map((block, index) =>
-    combine(cipher, readBlock(cipher, block, `block ${index}`), keystream(cipher, key, nonce, index)),
-  );
-}
-
-/** The inverse of {@link counterEncrypt}. */
-export function counterDecrypt(
-  cipher: Cipher,
-  key: Value,
-  nonce: Value,
-  ciphertext: readonly Value[],
-): bigint[] {
-  return ciphertext.map((block, index) => {
-    const masked = readBlock(cipher, block, `block ${index}`);
-    const mask = keystream(cipher, key, nonce, index);
-    return cipher.modulus ? mod(masked - mask, cipher.modulus) : masked ^ mask;
-  });
 }

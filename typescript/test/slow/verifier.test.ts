@@ -2,16 +2,16 @@ import { Hardfork } from "@ethereumjs/common";
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import * as snarkjs from "snarkjs";
-import { CURVES } from "../src/field.ts";
-import { readProof } from "../src/groth16.ts";
-import { proofBytes, SCALAR_MODULUS, verifierCalldata, verify, type VerifyingKey } from "../src/index.ts";
-import { range } from "../src/integers.ts";
-import { solidityVerifier } from "../src/node/solidity.ts";
-import { encodeG1, encodeG2, encodeWord, PAIRINGS } from "../src/points.ts";
-import { withWorkers } from "../src/snarkjs.ts";
-import { testProver } from "./support/circom.ts";
-import { deployed, FALSE, TRUE } from "./support/evm.ts";
-import { g1Json, g2Json, rerandomised, strayG2 } from "./support/forgeries.ts";
+import { CURVES } from "../../src/field.ts";
+import { readProof } from "../../src/groth16.ts";
+import { encodeProof, SCALAR_MODULUS, verifierCalldata, verify, type VerifyingKey } from "../../src/index.ts";
+import { range } from "../../src/integers.ts";
+import { solidityVerifier } from "../../src/node/solidity.ts";
+import { encodeG1, encodeG2, encodeWord, PAIRINGS } from "../../src/points.ts";
+import { withWorkers } from "../../src/snarkjs.ts";
+import { testProver } from "../support/prover.ts";
+import { deployed, FALSE, TRUE } from "../support/evm.ts";
+import { g1Json, g2Json, rerandomised, strayG2 } from "../support/forgeries.ts";
 
 // Three public signals, like a `block` statement. The last is in no constraint.
 const CIRCUIT = `pragma circom 2.1.0;
@@ -41,7 +41,7 @@ for (const curve of CURVES) {
       assert(await withWorkers(() => snarkjs.groth16.verify(verifyingKey, publicSignals.map(String), proof)));
       assert(verify(verifyingKey, publicSignals, proof));
       assert(verify(verifyingKey, publicSignals, rerandomised(proof)));
-      assert.equal(await answer(proofBytes(proof), publicSignals), TRUE);
+      assert.equal(await answer(encodeProof(proof), publicSignals), TRUE);
       const receipt = await call(calldata);
       assert.equal(receipt.output, TRUE);
       t.diagnostic(`verifyProof with 3 signals: ${receipt.gas} gas`);
@@ -54,7 +54,7 @@ for (const curve of CURVES) {
         assert(!verify(verifyingKey, changed, proof));
         assert.throws(() => verify(verifyingKey, aliased, proof), /at or above the field's modulus/);
         assert.throws(() => verifierCalldata(proof, aliased), /at or above the field's modulus/);
-        assert.equal(await answer(proofBytes(proof), changed), FALSE);
+        assert.equal(await answer(encodeProof(proof), changed), FALSE);
         assert.equal(
           (await call(calldata.slice(0, -3 * 64) + aliased.map(encodeWord).join(""))).output,
           FALSE,
@@ -67,9 +67,9 @@ for (const curve of CURVES) {
         () => verify(verifyingKey, publicSignals.slice(0, 2), proof),
         /takes 3 public signals, not 2/,
       );
-      assert.equal(await answer(proofBytes(proof), publicSignals.slice(0, 2)), FALSE);
-      assert.equal(await answer(proofBytes(proof), [...publicSignals, 0n]), FALSE);
-      assert.equal(await answer(`${proofBytes(proof)}00`, publicSignals), FALSE);
+      assert.equal(await answer(encodeProof(proof), publicSignals.slice(0, 2)), FALSE);
+      assert.equal(await answer(encodeProof(proof), [...publicSignals, 0n]), FALSE);
+      assert.equal(await answer(`${encodeProof(proof)}00`, publicSignals), FALSE);
       assert(!(await call(calldata.slice(0, -64))).succeeded);
     });
 
@@ -123,6 +123,14 @@ for (const curve of CURVES) {
       const uncontributed = { ...verifyingKey, vk_delta_2: verifyingKey.vk_gamma_2 };
       assert.throws(() => solidityVerifier(uncontributed), /no phase-2 contribution/);
       assert.throws(() => verify(uncontributed, publicSignals, proof), /no phase-2 contribution/);
+    });
+
+    test("refuse a key whose beta is its gamma or delta", () => {
+      for (const vk_beta_2 of [verifyingKey.vk_gamma_2, verifyingKey.vk_delta_2]) {
+        const degenerate = { ...verifyingKey, vk_beta_2 };
+        assert.throws(() => solidityVerifier(degenerate), /beta is its gamma or delta/);
+        assert.throws(() => verify(degenerate, publicSignals, proof), /beta is its gamma or delta/);
+      }
     });
 
     test("work without the optimiser, and through the IR", async () => {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { bountySources, Chain, compileSolidity, failure } from "../../examples/dapp/chain.ts";
-import { CURVES } from "../src/field.ts";
+import { Chain, failure } from "../../../examples/dapp/chain.ts";
+import { bountySources, compileSolidity } from "../../../examples/dapp/solidity.ts";
+import { CURVES } from "../../src/field.ts";
 import {
   type BlockStatement,
   bountyChallenge,
@@ -14,15 +15,15 @@ import {
   type Proof,
   publicSignals,
   SCALAR_MODULUS,
-  type Statement,
+  type KeyStatement,
   verify,
-} from "../src/index.ts";
-import { circuitSource, solidityVerifier } from "../src/node/index.ts";
-import { testProver } from "./support/circom.ts";
-import { rerandomised } from "./support/forgeries.ts";
+} from "../../src/index.ts";
+import { circuitSource, solidityVerifier } from "../../src/node/index.ts";
+import { testProver } from "../support/prover.ts";
+import { manualExamples, runExample } from "../support/docs.ts";
+import { rerandomised } from "../support/forgeries.ts";
 
 const [FUNDER, WINNER, THIEF, RELAYER] = ["11", "22", "33", "44"].map((byte) => `0x${byte.repeat(20)}`);
-const NOBODY = `0x${"00".repeat(20)}`;
 const REWARD = 10n ** 18n;
 const DAY = 86_400n;
 const KEY = 0xc0ffee_0123_4567_89abn;
@@ -50,13 +51,14 @@ for (const curve of CURVES) {
       ciphertext: cipher.encrypt(KEY, 42n),
     };
     const message = new TextEncoder().encode("collect the reward");
-    const tagged: Statement = { kind: "mac", cipher, message, tag: mac(cipher, KEY, message) };
+    const tagged: KeyStatement = { kind: "mac", cipher, message, tag: mac(cipher, KEY, message) };
 
-    async function build(statement: Statement) {
-      const { verifyingKey, prove } = await testProver(circuitSource(circuitOf(statement)), curve);
+    async function build(statement: KeyStatement) {
+      const { files, verifyingKey, prove } = await testProver(circuitSource(circuitOf(statement)), curve);
       const sources = { "Verifier.sol": solidityVerifier(verifyingKey), "Recipients.sol": RECIPIENTS };
       return {
         statement,
+        files,
         verifyingKey,
         prove,
         contracts: compileSolidity({ ...bountySources(), ...sources }),
@@ -71,7 +73,7 @@ for (const curve of CURVES) {
       await chain.fund(FUNDER, 10n * REWARD);
       const verifier = await chain.deploy(FUNDER, contracts.Groth16Verifier);
       const terms = bountyTerms(statement);
-      const lock = (signals = terms.signals, deadline = chain.timestamp + DAY, value = REWARD) =>
+      const lock = (signals = terms.pinnedSignals, deadline = chain.timestamp + DAY, value = REWARD) =>
         chain.deploy(FUNDER, KeyBounty, [verifier, terms.statementDigest, signals, deadline], value);
       const contract = await lock();
       const outcome = async (from: string, data: string, to = contract) => {
@@ -102,6 +104,33 @@ for (const curve of CURVES) {
       t.diagnostic(`claim of a block statement: ${receipt.gas} gas`);
     });
 
+    test("is funded and claimed by the manual's example, with ethers", async () => {
+      const { files, contracts } = blockBuild;
+      const chain = await Chain.start(5);
+      await chain.fund(FUNDER, 2n * REWARD);
+      const verifier = await chain.deploy(RELAYER, contracts.Groth16Verifier);
+      const signer = (from: string) => ({
+        provider: null,
+        async sendTransaction(request: { to?: string; data: string; value?: bigint }) {
+          const receipt = await chain.send({ ...request, from });
+          assert(receipt.succeeded, failure(contracts.KeyBounty, receipt));
+          return { from, nonce: 0 };
+        },
+      });
+      await runExample(manualExamples("contracts", "The key bounty", "js")[0], {
+        ...contracts.KeyBounty,
+        ...files,
+        statement: block,
+        key: KEY,
+        verifier,
+        funder: signer(FUNDER),
+        claimant: signer(RELAYER),
+        provider: { getBalance: (address: string) => chain.balance(address) },
+        recipient: WINNER,
+        chainId: chain.id,
+      });
+    });
+
     test("pays for the key behind a MAC", async () => {
       const { chain, claim, proveFor } = await open(await build(tagged));
       assert.equal(await claim(WINNER, proof), "InvalidProof");
@@ -129,7 +158,7 @@ for (const curve of CURVES) {
 
     test("refuses an aliased signal and an aliased recipient", async () => {
       const { chain, contract, lock } = await open();
-      const { signals } = bountyTerms(block);
+      const signals = bountyTerms(block).pinnedSignals;
       for (const [index, signal] of signals.entries()) {
         await assert.rejects(lock(signals.with(index, signal + SCALAR_MODULUS[curve])), /SignalOutOfRange/);
       }
@@ -150,7 +179,7 @@ for (const curve of CURVES) {
 
     test("cannot be opened on part of a statement, with no reward, or too late", async () => {
       const { chain, lock } = await open();
-      const { signals } = bountyTerms(block);
+      const signals = bountyTerms(block).pinnedSignals;
       for (const wrong of [[], signals.slice(0, 1), [...signals, 0n]]) {
         await assert.rejects(lock(wrong), /StatementNotPinned/);
       }
@@ -197,25 +226,3 @@ for (const curve of CURVES) {
     });
   });
 }
-
-test("no bounty is set on a statement that does not pin its key", () => {
-  for (const name of ["lowmc-128-128-10-1", "lowmc-16-128-5-40", "lowmc-129-129-43-4", "speedy-2-192"]) {
-    const statement: Statement = { kind: "block", cipher: cipherNamed(name), plaintext: 1n, ciphertext: 2n };
-    assert.throws(() => bountyTerms(statement), /not known to pin the key/);
-  }
-  const cipher = cipherNamed("aes-128");
-  assert.throws(
-    () => bountyTerms({ kind: "block", cipher, ciphertext: 2n } as Statement),
-    /the plaintext is missing/,
-  );
-  assert.throws(() => bountyTerms({ kind: "mac", cipher, tag: 2n } as Statement), /the message must be/);
-});
-
-test("a challenge needs real addresses", () => {
-  const target = { recipient: WINNER, contract: FUNDER, chainId: 1 };
-  assert.throws(() => bountyChallenge({ ...target, recipient: NOBODY }), /the recipient is the zero address/);
-  assert.throws(
-    () => bountyChallenge({ ...target, contract: "0x1234" }),
-    /the contract must be 0x and 40 hex/,
-  );
-});

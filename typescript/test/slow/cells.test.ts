@@ -2,13 +2,13 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { SPEEDY_SBOX } from "../src/ciphers/speedy.ts";
-import { CURVES } from "../src/field.ts";
-import { type Curve, SCALAR_MODULUS } from "../src/index.ts";
-import { range, toBits } from "../src/integers.ts";
-import { lowmcSource } from "../src/node/index.ts";
-import { knownChain } from "../generate/files.ts";
-import { compileSource, inspected, withTemplates } from "./support/circom.ts";
+import { SPEEDY_SBOX } from "../../src/ciphers/speedy.ts";
+import { CURVES } from "../../src/field.ts";
+import { cipherNamed, type Curve, SCALAR_MODULUS } from "../../src/index.ts";
+import { range, toBits } from "../../src/integers.ts";
+import { lowmcSource } from "../../src/node/index.ts";
+import { knownChain } from "../../generate/files.ts";
+import { compileSource, inspected, withTemplates } from "../support/circom.ts";
 
 const p = SCALAR_MODULUS.bn254;
 const bits = (value: number, width: number) => toBits(BigInt(value), width);
@@ -84,7 +84,7 @@ test("a short chunk's padding cannot be chosen", async () => {
 });
 
 test("KeyproofEncryptBits refuses 2 and -1 in every input", async () => {
-  const descriptor = lowmcSource("lowmc-12-10-2-3").replace(/pragma.*/, "");
+  const descriptor = lowmcSource(cipherNamed("lowmc-12-10-2-3")).replace(/pragma.*/, "");
   const system = await cell("cipher", "KeyproofEncryptBits(lowmc_12_10_2_3())", "bn254", descriptor);
   for (const wire of range(10 + 12).map((input) => 1 + 12 + input)) {
     assert.deepEqual(
@@ -92,6 +92,12 @@ test("KeyproofEncryptBits refuses 2 and -1 in every input", async () => {
       [false, false, true, true],
     );
   }
+});
+
+test("a LowMC descriptor from a newer package says to upgrade", async () => {
+  const descriptor = lowmcSource(cipherNamed("lowmc-3-1-1-2")).replace(/pragma.*/, "");
+  const newer = descriptor.replace("Family(), 3, 1, 2, 1,", "Family(), 3, 1, 2, 2,");
+  await assert.rejects(cell("cipher", "KeyproofEncrypt(lowmc_3_1_1_2())", "bn254", newer), /upgrade/);
 });
 
 test("misuse stops the compiler with its reason", async () => {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { insecureSetup } from "../../src/node/index.ts";
 import { deployed, TRUE } from "../support/evm.ts";
-import { Sandbox } from "./sandbox.ts";
+import { Sandbox } from "../support/sandbox.ts";
 
 // Small enough for real powers of tau, of 2^8, to be made in seconds.
 const CIPHER = "lowmc-16-16-2-4";
@@ -21,7 +21,7 @@ for (const [curve, name, pointBytes] of [
   ["bls12-381", "bls12381", 96],
 ] as const) {
   describe(`a snarkjs ceremony on ${curve}`, () => {
-    const sandbox = new Sandbox();
+    const sandbox = Sandbox.withTools();
     for (const line of [
       `keyproof keygen --cipher ${CIPHER} -o key`,
       `keyproof export r1cs ${CIRCUIT} --curve ${curve} -o block.r1cs`,
@@ -110,7 +110,7 @@ for (const [curve, name, pointBytes] of [
 }
 
 describe("a .zkey for a sealed file's excerpts", () => {
-  const sandbox = new Sandbox();
+  const sandbox = Sandbox.withTools();
 
   test("proves several windows, which are exported one at a time", async () => {
     sandbox.write("memo.txt", "the minister knew. ".repeat(50));
