@@ -75,6 +75,9 @@ function isAmong(point: G2, others: G2[]): boolean {
 
 export function readVerifyingKey(key: VerifyingKey): KeyPoints {
   const curve = groth16Curve(key, "the verifying key");
+  if (!Number.isSafeInteger(key.nPublic)) {
+    throw new KeyproofError("the verifying key's nPublic must be a whole number, with no quotes");
+  }
   if (!Array.isArray(key.IC) || key.IC.length !== key.nPublic + 1) {
     throw new KeyproofError("the verifying key's IC must have nPublic + 1 points");
   }

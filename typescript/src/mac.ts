@@ -1,6 +1,6 @@
 import { cmac } from "@noble/ciphers/aes.js";
 import { bytesToNumberBE, numberToBytesBE } from "@noble/curves/utils.js";
-import { checkCipher, type Cipher, combine, readBlock, readKey, type Value } from "./ciphers/cipher.ts";
+import { checkCipher, type Cipher, combine, readKey, type Value } from "./ciphers/cipher.ts";
 import { KeyproofError, quoted } from "./errors.ts";
 import { range } from "./integers.ts";
 import { checkedOptions } from "./options.ts";

@@ -1,6 +1,6 @@
 import { bytesToNumberBE } from "@noble/curves/utils.js";
 import { type Cipher, readBlock, readKey, type Value } from "./ciphers/cipher.ts";
-import { KeyproofError, quoted } from "./errors.ts";
+import { quoted } from "./errors.ts";
 import { type Curve, curveNamed, SCALAR_MODULUS } from "./field.ts";
 import { range, toFieldElement } from "./integers.ts";
 import { chunksOf } from "./mac.ts";
