@@ -1,8 +1,9 @@
-/** Turns target/bench and page.md into docs/peers.md and the chart docs/peers.svg. */
+/** Turns target/bench into the marked sections of docs/benchmarks.md, and the chart docs/peers.svg. */
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { packagePath } from "../../typescript/src/node/paths.ts";
+import type { Commands } from "./commands.ts";
 
 interface Timing {
   circuit: string;
@@ -37,11 +38,17 @@ const whole = (milliseconds: number) => Math.round(milliseconds).toLocaleString(
 const ratio = (value: number) => `${value.toFixed(2)}×`;
 const fastestPeer = ({ ms }: Case) => Math.min(...PROVERS.slice(1).map((name) => ms[name]));
 
+const commands = JSON.parse(read("target/bench/commands.json")) as Commands;
+
+/** The first `names` columns are text, and the rest are numbers. */
+function markdown(names: number, headings: string[], rows: string[][]): string {
+  const alignments = headings.map((_, column) => (column < names ? "---" : "---:"));
+  return [headings, alignments, ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
+}
+
 function table(needs: string, headings: string[], cells: (row: Case) => string[]): string {
   const rows = cases.filter(({ ms }) => needs in ms).map((row) => [row.circuit, row.curve, ...cells(row)]);
-  return [["Circuit", "Curve", ...headings], ["---", "---", ...headings.map(() => "---:")], ...rows]
-    .map((row) => `| ${row.join(" | ")} |`)
-    .join("\n");
+  return markdown(2, ["Circuit", "Curve", ...headings], rows);
 }
 
 /** Each case has its own scale, on which the slowest native prover fills the width. */
@@ -92,8 +99,37 @@ const sections: Record<string, string> = {
     whole(ms["one by one"]),
     ratio(ms["one by one"] / ms.batch),
   ]),
+  blocks: markdown(
+    2,
+    ["Cipher", "System", "`prove`", "Its memory, MB", "`verify`", "Proof", "Proving key", "Verifying key"],
+    commands.blocks.map(({ cipher, system, prove, verify, bytes }) => [
+      ...[cipher, system],
+      ...[prove.ms, prove.megabytes, verify.ms].map(whole),
+      ...["proof", "pk", "vk"].map((file) => (file in bytes ? whole(bytes[file]) : "none")),
+    ]),
+  ),
+  excerpts: markdown(
+    2,
+    ["Cipher", "System", "Bytes", "`prove`", "Ten times the bytes", "Ratio", "Memory of each, MB"],
+    commands.excerpts.map(({ cipher, system, bytes, short, long }) => [
+      ...[cipher, system, ...[bytes, short.ms, long.ms].map(whole)],
+      ...[ratio(long.ms / short.ms), `${whole(short.megabytes)}, ${whole(long.megabytes)}`],
+    ]),
+  ),
+  sealing: markdown(
+    1,
+    ["Cipher", "MiB", "`seal`, MB/s", "÷ OpenSSL's time", "`open`, MB/s", "÷ OpenSSL's time", "Memory, MB"],
+    commands.sealing.map(({ cipher, bytes, seal, open, openssl }) => [
+      ...[cipher, whole(bytes / 2 ** 20)],
+      ...[seal, open].flatMap(({ ms }) => [whole(bytes / ms / 1e3), ratio(ms / openssl.ms)]),
+      whole(Math.max(seal.megabytes, open.megabytes)),
+    ]),
+  ),
   machine: `Medians of ${process.env.KEYPROOF_BENCH_ROUNDS} rounds on ${availableParallelism()} threads: ${cpus()[0].model}.`,
 };
-const page = read("benches/peers/page.md").replace(/\{\{(\w+)\}\}/g, (_, name: string) => sections[name]);
-writeFileSync(packagePath("docs/peers.md"), page);
+const page = read("docs/benchmarks.md").replace(
+  /<!-- (\w+) -->\n[^]*?<!-- end -->/g,
+  (_, name: string) => `<!-- ${name} -->\n\n${sections[name]}\n\n<!-- end -->`,
+);
+writeFileSync(packagePath("docs/benchmarks.md"), page);
 writeFileSync(packagePath("docs/peers.svg"), chart());

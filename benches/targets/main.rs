@@ -1,11 +1,10 @@
 //! Speed against yardsticks, as ratios from one run. `docs/benchmarks.md` has the method.
 //!
-//! `cargo bench --features _bench --bench targets -- sealing` runs one group.
+//! `cargo bench --features _bench --bench targets -- halo2` runs one group.
 
 mod gate_by_gate;
 mod groth16;
 mod halo2;
-mod sealing;
 
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -75,7 +74,6 @@ fn run(folder: &tempfile::TempDir, program: &str, arguments: &str) {
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
-    sealing::measure(Group::new(&mut criterion, "sealing"));
     halo2::measure(Group::new(&mut criterion, "halo2"));
     groth16::measure(Group::new(&mut criterion, "groth16"));
 }

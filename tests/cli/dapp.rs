@@ -1,5 +1,5 @@
 //! Transcripts of the exports for snarkjs and contracts, and of reading snarkjs's JSON.
-//! `scripts/tests/slow/snarkjs` tries the same files on snarkjs itself and on an EVM.
+//! `scripts/tests/slow/npm` tries the same files on snarkjs itself and on an EVM.
 
 use ark_ec::AffineRepr;
 use ark_ec::short_weierstrass::{Affine, SWCurveConfig};

@@ -120,8 +120,7 @@ impl ProvingKey {
         instance: &Instance,
         secret: &[Value],
     ) -> Result<Vec<u8>, Error> {
-        self.inner
-            .prove(&self.circuit, statement, instance, secret)
+        self.inner.prove(&self.circuit, statement, instance, secret)
     }
 }
 
