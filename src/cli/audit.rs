@@ -1,8 +1,6 @@
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use keyproof::checker::audit::{self, Input, MAX_FILE_BYTES, Report, Verdict};
+use keyproof::checker::audit::{self, Input, Report, Verdict};
 use keyproof::provers::{Progress, StatementKind, Unit};
 use serde_json::json;
 
@@ -32,37 +30,19 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
             let r1cs = statement.r1cs(args.options.r1cs_system(&statement)?)?;
             let mut bytes = Vec::new();
             r1cs.write(&mut bytes).map_err(Failure::usage)?;
-            audit_bytes(&statement.to_string(), &bytes, ui)
+            conclude(&statement.to_string(), || audit::audit(&bytes), ui)
         }
         Err(error) if args.options.are_given() => Err(Failure::usage(format!(
             "{error}; an .r1cs file takes no --cipher, or any other option of a statement"
         ))),
-        Err(_) => {
-            let bytes =
-                read(&args.target).map_err(|error| Failure::usage(format!("{name}: {error}")))?;
-            audit_bytes(&name, &bytes, ui)
-        }
+        Err(_) => conclude(&name, || audit::audit_file(&args.target), ui),
     }
 }
 
-/// Stops just past the limit, so that an endless stream is refused like a large file.
-fn read(path: &Path) -> std::io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    if file.metadata()?.len() > MAX_FILE_BYTES {
-        return Err(std::io::Error::other(format!(
-            "the audit does not take files over {} MiB",
-            MAX_FILE_BYTES >> 20
-        )));
-    }
-    let mut bytes = Vec::new();
-    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// Audits the contents of an `.r1cs` file, and reports on them under `name`.
-pub fn audit_bytes(name: &str, r1cs: &[u8], ui: &Ui) -> Outcome {
+/// Runs an audit, and reports on it under `name`.
+fn conclude(name: &str, audit: impl FnOnce() -> Result<Report, audit::Error>, ui: &Ui) -> Outcome {
     ui.begin("auditing", 1, Unit::Steps);
-    let report = audit::audit(r1cs).map_err(|error| Failure::usage(format!("{name}: {error}")))?;
+    let report = audit().map_err(|error| Failure::usage(format!("{name}: {error}")))?;
     let mut details = json!(report);
     let boolean = report.inputs.iter().filter(|input| input.is_boolean());
     details["boolean_inputs"] = boolean.map(|input| input.wire).collect();
@@ -70,10 +50,10 @@ pub fn audit_bytes(name: &str, r1cs: &[u8], ui: &Ui) -> Outcome {
     match report.verdict {
         Verdict::Proved => Ok(()),
         Verdict::Refuted => Err(Failure::verdict("the inputs do not determine the outputs")),
-        Verdict::Undecided if report.removed_inputs.is_empty() => {
+        _ if report.removed_inputs.is_empty() => {
             Err(Failure::verdict("the outputs were not proved unique"))
         }
-        Verdict::Undecided => Err(Failure::verdict(
+        _ => Err(Failure::verdict(
             "a private input was substituted away, so the file does not say what it is; compile with --O1, or make it public",
         )),
     }
@@ -83,9 +63,7 @@ fn describe(name: &str, report: &Report) -> Vec<String> {
     let verdict = match report.verdict {
         Verdict::Proved => "Proved: for any inputs, each output has at most one value.",
         Verdict::Refuted => "Refuted: two witnesses have the same inputs and different outputs.",
-        Verdict::Undecided => {
-            "Undecided: found neither a proof that the outputs are unique nor two witnesses."
-        }
+        _ => "Undecided: found neither a proof that the outputs are unique nor two witnesses.",
     };
     let mut lines = vec![verdict.to_owned()];
     let mut row = |label: &str, text: String| lines.push(format!("  {label:<16} {text}"));

@@ -3,8 +3,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use keyproof::checker::equivalence::{
-    self, Clock, Core, Error, FunctionVectors, Implementation, Options, Ports, Setting, Simulator,
-    VectorFile,
+    self, Clock, Core, Error, Implementation, Options, Ports, Setting, Simulator, VectorFile,
 };
 use keyproof::ciphers::Primitive;
 use keyproof::provers::{Progress, Unit};
@@ -103,7 +102,7 @@ impl CoreArgs {
         core.parameters = self.param;
         core.ties = self.tie;
         let timing = self.clock.zip(self.latency);
-        core.clock = timing.map(|(port, latency)| Clock { port, latency });
+        core.clock = timing.map(|(port, latency)| Clock::new(&port, latency));
         core.decrypts = self.decrypt;
         core.sbox = self.sbox;
         Ok(Some(core))
@@ -113,18 +112,7 @@ impl CoreArgs {
 impl Args {
     fn options(self) -> Result<Options, Error> {
         let mut options = Options::default();
-        let everything =
-            self.cipher.is_empty() && self.vectors.is_empty() && self.core.rtl.is_empty();
-        for primitive in self
-            .cipher
-            .into_iter()
-            .chain(Primitive::listed().filter(|_| everything))
-        {
-            match primitive {
-                Primitive::Cipher(cipher) => options.ciphers.push(cipher),
-                function => options.functions.push(function),
-            }
-        }
+        options.ciphers = self.cipher;
         if !self.only.is_empty() {
             options.implementations = self.only;
         }
@@ -133,12 +121,8 @@ impl Args {
         options
             .implementations
             .extend(formal.into_iter().chain(circom));
-        for path in &self.vectors {
-            match FunctionVectors::read(path)? {
-                Some(file) => options.function_vectors.push(file),
-                None => options.vectors.push(VectorFile::read(path)?),
-            }
-        }
+        let files = self.vectors.iter().map(VectorFile::read);
+        options.vectors = files.collect::<Result<_, _>>()?;
         options.random = self.random;
         options.seed = self.seed;
         options.core = self.core.core()?;
@@ -153,7 +137,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
         .iter()
         .filter_map(Primitive::cipher)
         .for_each(|cipher| warn_about(cipher, ui));
-    ui.begin("Checking", 1, Unit::Steps);
+    ui.begin("checking", 1, Unit::Steps);
     let report = args
         .options()
         .and_then(|options| equivalence::check(&options));
@@ -170,7 +154,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
 
 /// A failure is one line, so a tool's log goes before it.
 fn failure(error: Error, ui: &Ui) -> Failure {
-    let Error::ToolFailed { program, log } = error else {
+    let Error::ToolFailed { program, log, .. } = error else {
         return Failure::usage(error);
     };
     ui.warn(format!("from {program}:"));

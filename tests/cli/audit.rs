@@ -63,6 +63,8 @@ fn unusable_input_is_a_usage_error() {
     sandbox.write("short.r1cs", &sandbox.read("circuit.r1cs")[..100]);
     let huge = std::fs::File::create(sandbox.path("huge.r1cs")).unwrap();
     huge.set_len(1 << 30).unwrap();
+    sandbox.write("newer.r1cs", b"r1cs\x02\0\0\0");
+    sandbox.fails("audit newer.r1cs", 2, "upgrade keyproof");
     sandbox.fails("audit source.circom", 2, "source.circom: not an .r1cs file");
     sandbox.fails("audit short.r1cs", 2, "ends early");
     sandbox.fails("audit huge.r1cs", 2, "over 512 MiB");

@@ -20,6 +20,8 @@ lowmc-16-16-4-3, formal: proved (Yosys, by induction on the rounds)
   S-box                proved
   round 1 to round 3   proved
   whole cipher         proved
+
+lowmc-16-16-4-3 has no known answers, so the software's were taken as right.
 ";
     assert!(table.starts_with(expected), "{table}");
 }
@@ -38,6 +40,7 @@ fn an_exported_netlist_passes_and_is_not_replaced() {
         "status": "sampled",
         "detail": "lowmc_16_16_4_3 under Icarus Verilog",
         "difference": null,
+        "obligations": [],
     });
     let row =
         json!({ "cipher": "lowmc-16-16-4-3", "inputs": 10, "known_answers": 0, "results": [rtl] });
@@ -85,7 +88,7 @@ fn a_fault_in_an_exported_reference_is_shown_with_its_round_and_bit() {
 
     let run = sandbox.run(&format!("{command} --json"));
     let report: Json = serde_json::from_str(&run.stdout).unwrap();
-    let first = &report["ciphers"][0]["results"][0]["difference"]["first"];
+    let first = &report["ciphers"][0]["results"][0]["difference"]["first_wrong_state"];
     assert_eq!((run.status, &report["passed"]), (1, &json!(false)));
     assert_eq!((&first["round"], &first["bit"]), (&json!(3), &json!(129)));
 }
@@ -103,6 +106,28 @@ fn vhdl_cores_are_driven_as_the_designers_describe_theirs() {
     ));
     sandbox.ok(&format!(
         "{check} decrypt.vhd --top SPEEDY --generic Rounds=7 --decrypt"
+    ));
+}
+
+#[test]
+fn a_core_finds_its_files_and_is_read_once_start_has_fallen() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("export verilog {SMALL} -o netlist.v"));
+    sandbox.write("masks.hex", "0000\n0000\n");
+    std::fs::create_dir(sandbox.path("src")).unwrap();
+    let core = r#"
+        module core (input clk, go, input [15:0] key, plaintext, output [15:0] ciphertext);
+          reg [15:0] held, masks [0:1];
+          wire [15:0] result;
+          initial $readmemh("masks.hex", masks);
+          lowmc_16_16_4_3 u_cipher (.key(key), .plaintext(plaintext), .ciphertext(result));
+          always @(posedge clk) held <= result ^ masks[key[0]];
+          assign ciphertext = go ? 0 : held;
+        endmodule
+    "#;
+    sandbox.write("src/core.v", core);
+    sandbox.ok(&format!(
+        "check {SMALL} --only rtl,formal --rtl src/core.v netlist.v --top core --port start=go --clock clk --latency 1"
     ));
 }
 

@@ -3,8 +3,8 @@
 use super::budget::Budget;
 use super::field::Field;
 use super::form::{Constraint, Wire};
-use super::reader::System;
 use super::restore::restore;
+use super::system::System;
 use super::tactic::Tactic;
 
 /// The file's system with extra wires, each a linear form in the file's. Both have the same solutions.

@@ -1,52 +1,90 @@
-//! Proves that the inputs of an R1CS determine its outputs.
+//! Proves that the inputs of an R1CS determine its outputs, or finds two witnesses that show they do not.
 //!
-//! The audit works from the bytes of an `.r1cs` file alone and shares no code with the lowering, not even its
-//! field arithmetic. It runs in four stages:
+//! The audit works from an `.r1cs` file alone, so it takes circom's as well as keyproof's. It shares no code
+//! with the lowering, not even its field arithmetic. This file says x * x = y, with x as the output:
 //!
-//! 1. `restore` gives wires back to the forms that a compiler substituted for them.
-//! 2. `shapes` finds which wires are bits, or functions of bits, in every solution.
-//! 3. `prover` spreads determination from the inputs, by solving, by `digits` and by `relation`.
-//! 4. If an output stays open, `witnesses` looks for two solutions that differ on one.
+//! ```
+//! use keyproof_checker::audit::{Verdict, audit};
+//!
+//! # let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect();
+//! # let parts: [Vec<u8>; 4] = [
+//! #     b"r1cs\x01\0\0\0\x03\0\0\0".to_vec(),
+//! #     words(&[1, 40, 0, 8, 101, 0, 3, 1, 1, 0, 3, 0, 1]),
+//! #     words(&[2, 48, 0, 1, 1, 1, 0, 1, 1, 1, 0, 1, 2, 1, 0]),
+//! #     words(&[3, 24, 0, 0, 0, 1, 0, 2, 0]),
+//! # ];
+//! # let square_root = parts.concat();
+//! let report = audit(&square_root)?;
+//! assert_eq!(report.verdict, Verdict::Refuted);
+//! let [first, second] = report.witnesses.unwrap();
+//! assert!(first[1] != second[1] && first[2] == second[2]);
+//! # Ok::<(), keyproof_checker::audit::Error>(())
+//! ```
+
+// There are four stages:
+// 1. `restore` gives wires back to the forms that a compiler substituted for them.
+// 2. `shapes` finds which wires are bits, or functions of bits, in every solution.
+// 3. `prover` spreads determination from the inputs, by solving, by `digits` and by `relation`.
+// 4. If an output stays open, `explain` looks for two solutions that differ on one.
 
 mod budget;
 mod cell;
 mod circuit;
 mod digits;
+mod error;
+mod explain;
 mod field;
 mod form;
 mod pieces;
 mod prover;
-mod reader;
 mod relation;
 mod report;
 mod restore;
+mod sections;
 mod shapes;
+mod system;
 mod tactic;
 mod witnesses;
 
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read, Seek};
+use std::path::Path;
+
 use budget::Budget;
 use circuit::Circuit;
-use form::Wire;
+pub use error::Error;
+use explain::{explain, suspects};
 use prover::Prover;
-use reader::System;
-pub use reader::{Error, MAX_FILE_BYTES};
 pub use report::{Input, Report, Suspect, Verdict};
-
-use shapes::{Shape, Shapes};
+use sections::Sections;
+use shapes::Shapes;
+use system::System;
 use tactic::{TACTICS, Tactic};
 
 /// The work allowed for a proof is this, and [`WORK_PER_BYTE`] more for each byte of the file.
 const BASE_WORK: u64 = 200_000_000;
 const WORK_PER_BYTE: u64 = 16;
-/// The work allowed for explaining a failure.
-const SEARCH_WORK: u64 = 200_000_000;
-/// How many suspects of each kind are named.
-const SUSPECTS: usize = 3;
 
 /// Audits the contents of an `.r1cs` file.
+///
+/// An unsound system is no error: read the report's [`Verdict`].
 pub fn audit(r1cs: &[u8]) -> Result<Report, Error> {
-    let system = System::read(r1cs)?;
-    let budget = Budget::new(&system.field, BASE_WORK + WORK_PER_BYTE * r1cs.len() as u64);
+    audit_source(Cursor::new(r1cs))
+}
+
+/// As [`audit`], for a file. One that is past a limit is refused without being read whole.
+pub fn audit_file(path: impl AsRef<Path>) -> Result<Report, Error> {
+    let file = File::open(path)?;
+    match file.metadata()?.is_file() {
+        true => audit_source(BufReader::new(file)),
+        false => audit(&sections::buffer(file)?),
+    }
+}
+
+fn audit_source(source: impl Read + Seek) -> Result<Report, Error> {
+    let mut file = Sections::find(source)?;
+    let system = System::read(&mut file)?;
+    let budget = Budget::new(&system.field, BASE_WORK + WORK_PER_BYTE * file.file_bytes);
     let mut tactic = TACTICS[0];
     let mut report = attempt(&system, &budget, tactic);
     for &next in &TACTICS[1..] {
@@ -102,72 +140,5 @@ fn attempt(system: &System, budget: &Budget, tactic: Tactic) -> Report {
         missing_bit: None,
         witnesses: None,
         work_limit_reached: false,
-    }
-}
-
-/// Compilers number wires roughly as they compute them, outputs apart, so a fault lies near the first open
-/// wires: the first of all, the first of which nothing is known, or the first that takes up the slack of a sum.
-fn suspects(shapes: &Shapes, open_wires: &[Wire]) -> Vec<Suspect> {
-    let system = shapes.circuit.system;
-    let (outputs, inner) =
-        open_wires.split_at(open_wires.partition_point(|&wire| wire <= system.outputs));
-    let in_order = || inner.iter().chain(outputs).copied();
-    let unknown = in_order()
-        .filter(|&wire| shapes.is_unknown(wire))
-        .take(SUSPECTS);
-    let slack = in_order()
-        .filter(|&wire| matches!(shapes.of[wire], Shape::Sum(_)))
-        .take(SUSPECTS);
-    let mut wires: Vec<_> = in_order()
-        .take(SUSPECTS)
-        .chain(unknown)
-        .chain(slack)
-        .collect();
-    wires.sort_by_key(|&wire| (wire <= system.outputs, wire));
-    wires.dedup();
-    let suspect = |wire| {
-        let names_it =
-            |&index: &usize| system.constraints[index].coefficients(wire) != [field::ZERO; 3];
-        Suspect {
-            wire,
-            constraints: (0..system.constraints.len()).filter(names_it).collect(),
-        }
-    };
-    wires.into_iter().map(suspect).collect()
-}
-
-/// Looks for two witnesses and for a missing bit constraint. Taking a suspect to be a bit serves both: it
-/// restores the shapes of the wires after it, without which they cannot be computed.
-fn explain(system: &System, tactic: Tactic, report: &mut Report) {
-    let field = &system.field;
-    let budget = Budget::new(field, SEARCH_WORK);
-    let circuit = &Circuit::new(system, &budget, tactic);
-    let mut assumptions = vec![None];
-    while let Some(assumed_bit) = assumptions.pop().filter(|_| !budget.is_spent()) {
-        let shapes = Shapes::find(circuit, &budget, assumed_bit);
-        if assumed_bit.is_none() {
-            let suspects = report.suspects.iter().rev().map(|suspect| suspect.wire);
-            assumptions.extend(
-                suspects
-                    .filter(|&wire| shapes.bit(wire).is_none())
-                    .map(Some),
-            );
-        }
-        let prover = Prover::run(&shapes);
-        if prover.open_outputs().next().is_none() {
-            report.missing_bit = assumed_bit;
-            return;
-        }
-        if report.witnesses.is_none()
-            && let Some(pair) = witnesses::search(prover, &report.inputs)
-        {
-            report.verdict = Verdict::Refuted;
-            report.witnesses = Some(pair.map(|witness| {
-                witness
-                    .iter()
-                    .map(|&x| field.integer(x).to_string())
-                    .collect()
-            }));
-        }
     }
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 /// Whether the inputs determine the outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Verdict {
     /// For any values of the inputs, the system allows at most one value of each output.
     Proved,

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use super::budget::Budget;
 use super::field::{Element, Field, ZERO};
 use super::form::{Constraint, Form, Wire};
-use super::reader::System;
+use super::system::System;
 
 /// More terms than any side of a cell has.
 const LONG: usize = 64;

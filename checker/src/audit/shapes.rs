@@ -62,7 +62,6 @@ impl<'a> Shapes<'a> {
     pub fn find(
         circuit: &'a Circuit<'a>,
         budget: &'a Budget<'a>,
-
         assumed_bit: Option<Wire>,
     ) -> Self {
         let wires = circuit.wires();

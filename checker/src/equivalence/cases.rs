@@ -1,11 +1,11 @@
 //! The inputs that every implementation is given, with the answer that each must return.
 
-use keyproof_ciphers::{Cipher, Domain, Key, Value};
+use keyproof_ciphers::{Cipher, Domain, Key, Primitive, Value};
 use num_bigint::BigUint;
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Error, Options, VectorFile};
+use super::{Error, Options, vectors};
 
 /// One encryption. Its key is test data, so reports show it.
 #[derive(Clone)]
@@ -35,36 +35,59 @@ impl Case {
 }
 
 /// Known answers come first, so that a difference is shown on one of them if it can be.
-pub struct Cases {
-    pub all: Vec<Case>,
-    pub known_answers: usize,
+pub struct Cases<'a> {
+    cipher: &'a Cipher,
+    options: &'a Options,
+    known: Vec<Case>,
 }
 
-pub fn gather(cipher: &Cipher, options: &Options) -> Result<Cases, Error> {
-    let built_in = VectorFile::built_in(cipher)?;
-    let mut all = Vec::new();
-    for file in options.vectors.iter().chain(&built_in) {
-        if file.cipher().is_none_or(|own| own == cipher) {
-            all.extend(file.cases(cipher)?);
-        }
+impl<'a> Cases<'a> {
+    pub fn new(row: &Primitive, cipher: &'a Cipher, options: &'a Options) -> Result<Self, Error> {
+        let known = vectors::known_answers(row, &options.vectors, |origin, vector| {
+            Ok(Case {
+                origin,
+                key: vector.value("key", cipher.key_domain())?,
+                plaintext: vector.value("plaintext", cipher.block_domain())?,
+                ciphertext: vector.value("ciphertext", cipher.block_domain())?,
+            })
+        })?;
+        Ok(Self {
+            cipher,
+            options,
+            known,
+        })
     }
-    let known_answers = all.len();
 
-    let (keys, blocks) = (cipher.key_domain(), cipher.block_domain());
-    for (index, (key, plaintext)) in EDGES.into_iter().enumerate() {
-        let origin = format!("edge case {}", index + 1);
-        let (key, plaintext) = (key.value(keys), plaintext.value(blocks));
-        all.push(Case::computed(cipher, origin, key, plaintext)?);
+    pub fn known_answers(&self) -> usize {
+        self.known.len()
     }
 
-    let mut generator = ChaCha8Rng::seed_from_u64(options.seed);
-    for index in 0..options.random {
-        let origin = format!("random input {} of seed {}", index + 1, options.seed);
-        let key = keys.sample(|bytes| generator.fill_bytes(bytes));
-        let plaintext = blocks.sample(|bytes| generator.fill_bytes(bytes));
-        all.push(Case::computed(cipher, origin, key, plaintext)?);
+    pub fn count(&self) -> usize {
+        self.known.len() + EDGES.len() + self.options.random
     }
-    Ok(Cases { all, known_answers })
+
+    /// The same cases each time. Random ones are made as they are needed, since there may be many.
+    pub fn iter(&self) -> impl Iterator<Item = Result<Case, Error>> {
+        let (cipher, seed) = (self.cipher, self.options.seed);
+        let (keys, blocks) = (cipher.key_domain(), cipher.block_domain());
+        let edges = (1..).zip(EDGES).map(move |(number, (key, plaintext))| {
+            let origin = format!("edge case {number}");
+            Case::computed(cipher, origin, key.value(keys), plaintext.value(blocks))
+        });
+        let mut generator = ChaCha8Rng::seed_from_u64(seed);
+        let random = (1..=self.options.random).map(move |number| {
+            let origin = format!("random input {number} of seed {seed}");
+            let key = keys.sample(|bytes| generator.fill_bytes(bytes));
+            let plaintext = blocks.sample(|bytes| generator.fill_bytes(bytes));
+            Case::computed(cipher, origin, key, plaintext)
+        });
+        self.known
+            .iter()
+            .cloned()
+            .map(Ok)
+            .chain(edges)
+            .chain(random)
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -9,9 +9,7 @@ use keyproof_gadgets::verilog::module_name;
 use num_bigint::BigUint;
 
 use super::Error;
-use super::cases::Case;
-use super::circuits::{self, Circuit};
-use super::compare::Observation;
+use super::circuits::{self, Circuit, Inputs};
 use super::tool::{Scratch, Tool};
 
 const TEMPLATES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/circuits.rs"));
@@ -44,27 +42,24 @@ pub fn compile(cipher: &Cipher, timeout: Duration) -> Result<Vec<Circuit>, Error
          component main {{public [plaintext, context]}} = KeyproofBlockStatement({name}());\n"
     );
     let compile = |field| {
-        let generator = Generator::compile(cipher, field, &main, timeout)?;
-        let run = Box::new(move |case: &Case| generator.run(case));
+        let generator = Generator::compile(field, &main, timeout)?;
+        let run = Box::new(move |inputs: &Inputs| Ok((generator.run(inputs)?, None)));
         Ok(Circuit { field, run })
     };
-    circuits::fields(cipher).into_iter().map(compile).collect()
+    circuits::fields(cipher.field())
+        .into_iter()
+        .map(compile)
+        .collect()
 }
 
 /// circom's witness generator, which also asserts each constraint that it does not itself assign.
 struct Generator {
-    cipher: Cipher,
     scratch: Scratch,
     runs: AtomicUsize,
 }
 
 impl Generator {
-    fn compile(
-        cipher: &Cipher,
-        field: Field,
-        main: &str,
-        timeout: Duration,
-    ) -> Result<Self, Error> {
+    fn compile(field: Field, main: &str, timeout: Duration) -> Result<Self, Error> {
         let scratch = Scratch::new(timeout)?;
         for (path, text) in TEMPLATES {
             scratch.write(path, text)?;
@@ -84,16 +79,16 @@ impl Generator {
         drop(attempts);
         found.unwrap_or_else(|| Err(CIRCOM.missing()))?;
         Ok(Self {
-            cipher: cipher.clone(),
             scratch,
             runs: AtomicUsize::new(0),
         })
     }
 
-    fn run(&self, case: &Case) -> Result<Observation, Error> {
-        let signals = circuits::input_signals(&self.cipher, case);
-        let [plaintext, context, key] =
-            signals.map(|values| values.iter().map(Value::to_string).collect::<Vec<_>>());
+    /// The output signals, of which there are as many as the plaintext has.
+    fn run(&self, signals: &Inputs) -> Result<Vec<Value>, Error> {
+        let [plaintext, context, key] = signals
+            .each_ref()
+            .map(|values| values.iter().map(Value::to_string).collect::<Vec<_>>());
         let inputs = serde_json::json!({ "plaintext": plaintext, "context": context, "key": key });
 
         let number = self.runs.fetch_add(1, Ordering::Relaxed);
@@ -110,11 +105,7 @@ impl Generator {
         let wires = bytes.get(WITNESS_HEADER_BYTES..).unwrap_or_default();
         let outputs = wires.chunks(ELEMENT_BYTES).skip(1).take(plaintext.len());
         let outputs = outputs.map(|wire| Value::from(&BigUint::from_bytes_le(wire)));
-        Ok(circuits::observe_signals(
-            &self.cipher,
-            &outputs.collect::<Vec<_>>(),
-            None,
-        ))
+        Ok(outputs.collect())
     }
 }
 

@@ -1,10 +1,12 @@
-//! One cipher's row of the table.
+//! One block cipher's row of the table.
 
-use keyproof_ciphers::{Cipher, Key};
+use keyproof_ciphers::{Cipher, Key, Primitive};
 use keyproof_gadgets::netlist::Netlist;
+use keyproof_gadgets::signals;
+use keyproof_provers::{Statement, StatementKind};
 use rayon::prelude::*;
 
-use super::cases::{self, Case, Cases};
+use super::cases::{Case, Cases};
 use super::compare::{self, Direction, Observation};
 use super::rtl::{Reference, Simulation};
 use super::tool::Scratch;
@@ -17,15 +19,15 @@ pub struct Subject<'a> {
     cipher: &'a Cipher,
     options: &'a Options,
     netlist: Netlist,
-    cases: Cases,
+    cases: Cases<'a>,
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(cipher: &'a Cipher, options: &'a Options) -> Result<Self, Error> {
+    pub fn new(row: &Primitive, cipher: &'a Cipher, options: &'a Options) -> Result<Self, Error> {
         Ok(Self {
             cipher,
             options,
-            cases: cases::gather(cipher, options)?,
+            cases: Cases::new(row, cipher, options)?,
             netlist: keyproof_gadgets::ciphers::encryption(cipher)?,
         })
     }
@@ -34,8 +36,8 @@ impl<'a> Subject<'a> {
         let results = columns.iter().map(|&column| self.cell(column));
         Ok(Row {
             cipher: self.cipher.to_string(),
-            inputs: self.cases.all.len(),
-            known_answers: self.cases.known_answers,
+            inputs: self.cases.count(),
+            known_answers: self.cases.known_answers(),
             results: results.collect::<Result<_, _>>()?,
         })
     }
@@ -43,13 +45,18 @@ impl<'a> Subject<'a> {
     fn cell(&self, column: Implementation) -> Result<Finding, Error> {
         let (cipher, timeout) = (self.cipher, self.options.timeout);
         let absent = |reason: &str| Ok(Finding::new(column, Status::NotApplicable, reason));
+        let block = || Statement::new(StatementKind::Block, cipher);
         match column {
             Implementation::Software => self.each(column, "", |case| run_software(cipher, case)),
             Implementation::Netlist => self.each(column, "", |case| {
                 circuits::run_netlist(cipher, &self.netlist, case)
             }),
-            Implementation::R1cs => self.in_each_field(column, circuits::r1cs(cipher)?),
-            Implementation::Plonkish => self.in_each_field(column, circuits::plonkish(cipher)?),
+            Implementation::R1cs => {
+                self.in_each_field(column, circuits::r1cs(&block()?, cipher.field())?)
+            }
+            Implementation::Plonkish => {
+                self.in_each_field(column, circuits::plonkish(&block()?, cipher.field())?)
+            }
             Implementation::Circom => self.in_each_field(column, circom::compile(cipher, timeout)?),
             Implementation::Formal if cipher.field().is_some() => {
                 absent("a SAT solver cannot compare multipliers of this size")
@@ -94,27 +101,25 @@ impl<'a> Subject<'a> {
         column: Implementation,
         circuits: Vec<circuits::Circuit>,
     ) -> Result<Finding, Error> {
-        let mut fields = Vec::new();
-        for circuit in circuits {
-            let field = circuit.field.to_string();
-            let finding = self.each(column, &format!("over {field}"), circuit.run)?;
+        if circuits.is_empty() {
+            let reason = format!("{} has no such circuit", self.cipher);
+            return Ok(Finding::new(column, Status::NotApplicable, &reason));
+        }
+        let (keys, blocks) = (self.cipher.key_domain(), self.cipher.block_domain());
+        for circuit in &circuits {
+            let finding = self.each(column, &format!("over {}", circuit.field), |case| {
+                let plaintext = signals::split(blocks, &case.plaintext);
+                circuit.observe(plaintext, signals::split(keys, &case.key), blocks)
+            })?;
             if finding.status != Status::Sampled {
                 return Ok(finding);
             }
-            fields.push(field);
         }
-        Ok(match fields.is_empty() {
-            true => Finding::new(
-                column,
-                Status::NotApplicable,
-                &format!("{} has no such circuit", self.cipher),
-            ),
-            false => Finding::new(
-                column,
-                Status::Sampled,
-                &format!("over {}", fields.join(" and ")),
-            ),
-        })
+        Ok(Finding::new(
+            column,
+            Status::Sampled,
+            &circuits::over(&circuits),
+        ))
     }
 
     fn each(
@@ -135,7 +140,9 @@ impl<'a> Subject<'a> {
         run: impl Fn(&[Case]) -> Result<Vec<Observation>, Error>,
     ) -> Result<Finding, Error> {
         let mut finding = Finding::new(column, Status::Sampled, detail);
-        for cases in self.cases.all.chunks(BATCH) {
+        let mut all = self.cases.iter().peekable();
+        while all.peek().is_some() {
+            let cases = &all.by_ref().take(BATCH).collect::<Result<Vec<_>, _>>()?;
             let seen = run(cases)?;
             finding.difference =
                 compare::first_difference(self.cipher, &self.netlist, direction, cases, &seen)?;
@@ -153,9 +160,6 @@ fn run_software(cipher: &Cipher, case: &Case) -> Result<Observation, Error> {
     let keyed = cipher.with_key(&Key::new(case.key.clone()))?;
     let output = keyed.encrypt(&case.plaintext)?;
     let undone = keyed.decrypt(&output)? == case.plaintext;
-    Ok(Observation {
-        output,
-        states: Vec::new(),
-        fault: (!undone).then(|| "decryption does not give the plaintext back".into()),
-    })
+    let fault = (!undone).then(|| "decryption does not give the plaintext back".into());
+    Ok(Observation::new(output, fault))
 }

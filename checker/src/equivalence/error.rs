@@ -1,3 +1,5 @@
+//! Why a check could not be carried out.
+
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +12,7 @@ pub enum Error {
     Usage(String),
     /// A file could not be read or written.
     #[error("{path:?}: {cause}")]
+    #[non_exhaustive]
     File {
         /// The file.
         path: PathBuf,
@@ -18,6 +21,7 @@ pub enum Error {
     },
     /// A file of test vectors is empty or malformed.
     #[error("{path:?}: {reason}")]
+    #[non_exhaustive]
     Vectors {
         /// The file.
         path: PathBuf,
@@ -26,6 +30,7 @@ pub enum Error {
     },
     /// A simulator, compiler or prover is not on the `PATH`.
     #[error("{program} is not installed; {advice}")]
+    #[non_exhaustive]
     MissingTool {
         /// The program's name.
         program: &'static str,
@@ -34,6 +39,7 @@ pub enum Error {
     },
     /// A tool refused its input, or stopped early.
     #[error("{program} failed:\n{log}")]
+    #[non_exhaustive]
     ToolFailed {
         /// The program's name.
         program: &'static str,
@@ -42,6 +48,7 @@ pub enum Error {
     },
     /// A tool made no progress, and was stopped.
     #[error("{program} made no progress in {seconds} s and was stopped; --timeout sets the limit")]
+    #[non_exhaustive]
     TimedOut {
         /// The program's name.
         program: &'static str,
@@ -54,7 +61,7 @@ pub enum Error {
     /// A circuit could not be built or run.
     #[error(transparent)]
     Circuit(#[from] keyproof_gadgets::Error),
-    /// The `block` statement could not be built.
+    /// A statement could not be built.
     #[error(transparent)]
     Statement(#[from] keyproof_provers::Error),
     /// The cipher refused a name or a value.
@@ -63,6 +70,12 @@ pub enum Error {
 }
 
 impl Error {
+    pub(super) fn no_port(name: &str) -> Self {
+        Self::Core(format!(
+            "the core has no port named {name}; name its ports with --port ROLE=NAME"
+        ))
+    }
+
     pub(super) fn wrong_width(port: &str, found: usize, width: usize) -> Self {
         Self::Core(format!(
             "the port {port} has {found} bits, and this cipher needs {width}"

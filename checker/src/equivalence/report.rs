@@ -1,4 +1,4 @@
-//! What a check found, as data, as JSON and as a table.
+//! What a check found, as data and as JSON.
 
 use std::fmt;
 use std::str::FromStr;
@@ -111,7 +111,7 @@ shown_by_name!(Implementation, Status);
 /// The first state that differs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub struct Location {
+pub struct WrongState {
     /// The round after which it does, counting from 1.
     pub round: usize,
     /// The lowest bit that differs. Bit i has weight 2^i.
@@ -128,16 +128,16 @@ pub struct Location {
 pub struct Difference {
     /// Where the input came from.
     pub origin: String,
-    /// The key, which is test data.
-    pub key: String,
-    /// The plaintext, or the ciphertext for a core that decrypts.
+    /// The key, which is test data. A permutation has none.
+    pub key: Option<String>,
+    /// The plaintext, the ciphertext for a core that decrypts, a permutation's state, or an AEAD's nonce.
     pub input: String,
-    /// The right output.
+    /// The right output, which for an AEAD is the tag.
     pub expected: String,
     /// The output that came.
     pub actual: String,
     /// Where the two part, if both sides expose their state.
-    pub first: Option<Location>,
+    pub first_wrong_state: Option<WrongState>,
     /// What else is known, such as a bit order that would explain it.
     pub note: Option<String>,
 }
@@ -167,7 +167,6 @@ pub struct Finding {
     /// The first wrong answer.
     pub difference: Option<Difference>,
     /// The parts of a formal proof.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub obligations: Vec<Obligation>,
 }
 

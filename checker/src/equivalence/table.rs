@@ -27,6 +27,13 @@ impl Display for Report {
                 write!(f, "\n{}, {cell}", row.cipher)?;
             }
         }
+        for row in self.ciphers.iter().filter(|row| row.known_answers == 0) {
+            let cipher = &row.cipher;
+            writeln!(
+                f,
+                "\n{cipher} has no known answers, so the software's were taken as right."
+            )?;
+        }
         let verdict = if self.passed { "Passed" } else { "FAILED" };
         write!(
             f,
@@ -65,11 +72,13 @@ fn end_line(f: &mut Formatter<'_>, detail: Option<&str>) -> fmt::Result {
 impl Display for Difference {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "  on {}", self.origin)?;
-        writeln!(f, "    key       {}", self.key)?;
+        if let Some(key) = &self.key {
+            writeln!(f, "    key       {key}")?;
+        }
         writeln!(f, "    input     {}", self.input)?;
         writeln!(f, "    expected  {}", self.expected)?;
         writeln!(f, "    actual    {}", self.actual)?;
-        if let Some(first) = &self.first {
+        if let Some(first) = &self.first_wrong_state {
             let (round, bit) = (first.round, first.bit);
             writeln!(
                 f,

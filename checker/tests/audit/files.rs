@@ -38,7 +38,15 @@ fn each_fault_is_named() {
     let whole = file(&sample().sections());
     let cases = [
         (b"pragma circom 2.0.0;".to_vec(), "not an .r1cs file"),
-        ([b"r1cs\x02", &whole[5..]].concat(), "version 2"),
+        (
+            [b"r1cs\x02", &whole[5..]].concat(),
+            "version 2 of the .r1cs format is newer",
+        ),
+        ([b"r1cs\0", &whole[5..]].concat(), "no version 0"),
+        (
+            [&whole[..8], &[1, 1, 0, 0]].concat(),
+            "257 sections: the limit",
+        ),
         (
             [&whole[..], b"\n"].concat(),
             "the file has 1 bytes too many",
@@ -49,7 +57,11 @@ fn each_fault_is_named() {
         ),
         (with(body.clone()), "section 2 appears twice"),
         (with((5, vec![1, 0, 0, 0])), "custom gates"),
-        (patched(0, 0, u32::MAX), "the header ends early"),
+        (patched(0, 0, 128), "the header ends early"),
+        (
+            patched(0, 0, u32::MAX),
+            "bytes in a field element: the limit",
+        ),
         (
             patched(0, WIRES, u32::MAX),
             "4294967295 wires: the limit is 4194304",
@@ -61,8 +73,8 @@ fn each_fault_is_named() {
         (patched(0, OUTPUTS, 7), "more public signals than wires"),
         (patched(0, OUTPUTS, 0), "no outputs"),
         (
-            patched(0, PRIVATE_INPUTS, u32::MAX),
-            "private inputs: the limit",
+            patched(0, PRIVATE_INPUTS, 1 << 22),
+            "private inputs: the limit is 65543",
         ),
         (
             patched(0, CONSTRAINTS, 1 << 22),

@@ -92,6 +92,22 @@ fn a_range_that_is_safe_round_zero_is_not_safe_round_an_input() {
     }
 }
 
+/// Each weight has its own power of two, and no multiplier makes them smaller, so only the range condition
+/// keeps the digits from being read off. They add up to 1019: over that prime, all ones passes for all zeros.
+#[test]
+fn a_sum_of_bits_is_read_only_if_its_range_is_below_the_prime() {
+    for (prime, verdict) in [(1021, Verdict::Proved), (1019, Verdict::Refuted)] {
+        let mut system = System::new(prime, 6, 1);
+        let mut sum = Sum::default();
+        for (output, weight) in (1..).zip([293, 274, 60, 184, 48, 160]) {
+            system.enforce("bit", wire(output), wire(output), wire(output));
+            sum = sum + wire(output) * weight;
+        }
+        system.zero("sum", sum - system.input(0));
+        assert_eq!(system.audit().verdict, verdict, "over {prime}");
+    }
+}
+
 /// Each product changes by 2 with the hidden bit, but their changes may cancel.
 #[test]
 fn a_bit_in_two_large_terms_is_not_read_from_their_sum() {

@@ -1,9 +1,9 @@
 //! Users' own cores.
 
 use keyproof_checker::equivalence::Implementation::Rtl;
-use keyproof_checker::equivalence::{Simulator, Status};
+use keyproof_checker::equivalence::{Clock, Simulator, Status};
 
-use crate::support::{Bench, SMALL, clock, fixture};
+use crate::support::{Bench, SMALL, fixture};
 
 fn vhdl(cipher: &str, files: &[&str], top: &str) -> Bench {
     let mut bench = Bench::new(cipher, Rtl);
@@ -25,9 +25,9 @@ fn a_vhdl_core_takes_its_generic() {
 fn a_clocked_vhdl_core_needs_its_whole_latency() {
     let files = ["top.vhd", "steps.vhd", "encrypt.vhd"];
     let mut bench = vhdl("speedy-7-192", &files, "SPEEDY_Top");
-    bench.edit().clock = Some(clock("clk", 2));
+    bench.edit().clock = Some(Clock::new("clk", 2));
     assert_eq!(bench.finding().status, Status::Sampled);
-    bench.edit().clock = Some(clock("clk", 1));
+    bench.edit().clock = Some(Clock::new("clk", 1));
     bench.assert_error("of ciphertext is U");
 }
 

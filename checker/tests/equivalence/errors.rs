@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use keyproof_checker::equivalence::Implementation::{Rtl, Software};
-use keyproof_checker::equivalence::{Ports, Setting, Simulator};
+use keyproof_checker::equivalence::{Clock, Ports, Setting, Simulator};
 
-use crate::support::{Bench, SMALL, clock, fixture};
+use crate::support::{Bench, SMALL, fixture};
 
 const STRAIGHT: &str = "assign k = key, p = plaintext, ciphertext = right;";
 
@@ -43,7 +43,7 @@ fn names_that_the_core_lacks_are_errors() {
     bench.assert_error("MISSPELT");
     bench.edit().parameters.clear();
     bench.edit().ports = "key=secret".parse().unwrap();
-    bench.assert_error("secret");
+    bench.assert_error("no port named secret");
 }
 
 #[test]
@@ -77,6 +77,9 @@ fn options_that_contradict_each_other_are_refused() {
         bench.assert_error(words);
     };
     refuses("--cipher", |b| b.options.ciphers.clear());
+    refuses("which gimli is not", |b| {
+        b.options.ciphers = vec!["gimli".parse().unwrap()]
+    });
     refuses("neither rtl nor formal", |b| {
         b.options.implementations = vec![Software]
     });
@@ -89,7 +92,7 @@ fn options_that_contradict_each_other_are_refused() {
     refuses("cannot mix", |b| b.edit().files.push(fixture("top.vhd")));
     refuses("absent.v", |b| b.edit().files.push(fixture("absent.v")));
     refuses("latency is from 1", |b| {
-        b.edit().clock = Some(clock("clk", 0))
+        b.edit().clock = Some(Clock::new("clk", 0))
     });
     refuses("need --clock", |b| {
         b.edit().ports = "start=go".parse().unwrap()

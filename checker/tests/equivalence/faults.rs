@@ -64,7 +64,7 @@ impl Fault {
         assert_eq!(finding.status, Status::Differs, "{finding}");
         let found = finding.difference.as_ref().unwrap();
         assert_ne!(found.expected, found.actual);
-        let first = found.first.as_ref().unwrap();
+        let first = found.first_wrong_state.as_ref().unwrap();
         assert_eq!(first.round, self.round, "{finding}");
         assert_eq!(first.bit, self.bit.unwrap_or(first.bit), "{finding}");
     }
@@ -101,7 +101,10 @@ fn speedy_sbox_entry() {
         1,
         None,
     );
-    fault.assert_caught_in_sbox("speedy_sbox", "entry 0x0 is 0x9, and should be 0x8");
+    fault.assert_caught_in_sbox(
+        "keyproof_speedy_sbox",
+        "entry 0x0 is 0x9, and should be 0x8",
+    );
 }
 
 #[test]
@@ -126,7 +129,7 @@ fn speedy_key_permutation_reversed() {
 #[test]
 fn lowmc_sbox_entry() {
     let fault = Fault::new(LOWMC, "c ^ (a & b)}", "c ^ (a & b) ^ (x == 0)}", 1, None);
-    fault.assert_caught_in_sbox("lowmc_sbox", "entry 0x0 is 0x1, and should be 0x0");
+    fault.assert_caught_in_sbox("keyproof_lowmc_sbox", "entry 0x0 is 0x1, and should be 0x0");
 }
 
 #[test]
@@ -172,7 +175,7 @@ fn aes_sbox_entry_and_round_constant() {
 #[ignore = "second tier"]
 fn aes_faults_fail_the_proof() {
     let [sbox, constant] = aes_faults();
-    sbox.assert_caught_in_sbox("aes_sbox", "entry 0x0 is 0x62, and should be 0x63");
+    sbox.assert_caught_in_sbox("keyproof_aes_sbox", "entry 0x0 is 0x62, and should be 0x63");
     constant.assert_caught_both_ways();
 }
 

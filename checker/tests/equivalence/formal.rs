@@ -55,7 +55,7 @@ fn a_core_with_no_states_is_proved_whole() {
         .difference
         .unwrap();
     assert_eq!(
-        [found.key, found.input, found.actual],
+        [found.key.unwrap(), found.input, found.actual],
         ["1234", "abcd", "1234"]
     );
 }
@@ -75,7 +75,7 @@ fn a_table_in_a_memory_is_read() {
                 initial begin masks[0] = 0; masks[1] = 16'h00ff; end
                 assign k = key, p = plaintext, ciphertext = right ^ masks[key == 16'hbeef];";
     let found = Bench::wrapper(Formal, body).finding().difference.unwrap();
-    assert_eq!(found.key, "beef");
+    assert_eq!(found.key.unwrap(), "beef");
 }
 
 #[test]
@@ -112,6 +112,58 @@ fn what_has_no_model_is_an_error() {
     with("").assert_error("X or Z");
     // A synthesiser may turn this X into the right answer. A proof may not.
     Bench::giving(Formal, "key == 16'h1234 ? 16'bx : right").assert_error("X or Z");
+}
+
+/// Each of these is X for one input in 2^32, and Yosys's own mapping would make it right.
+#[test]
+fn an_x_is_not_lost_in_a_shift_or_past_the_end_of_a_vector() {
+    for low_bit in [
+        "wire [1:0] word = {2{right[0]}}; wire low = word[{rare, key[0]}];",
+        "wire low = {right[0], 1'bx} >> !rare;",
+        "wire [1:0] word = {1'bx, right[0]} << !rare; wire low = word[1];",
+    ] {
+        let body = format!(
+            "wire rare = {{key, plaintext}} == 32'h1234abcd; {low_bit}
+             assign k = key, p = plaintext, ciphertext = {{right[15:1], low}};"
+        );
+        Bench::wrapper(Formal, &body).assert_error("X or Z");
+    }
+}
+
+/// A selection at a constant index is only wires, so it does not pass through keyproof's shifter.
+#[test]
+fn each_kind_of_shift_equals_its_unrolled_form() {
+    let body = "
+        wire [15:0] word = plaintext;
+        wire signed [5:0] narrow = plaintext[5:0];
+        wire [4:0] by = key[4:0];
+        wire signed [2:0] offset = key[2:0];
+        wire [9:0] left = narrow << by, logical = narrow >> by, arithmetic = narrow >>> by;
+        wire [9:0] plain = plaintext[5:0] >>> by;
+        wire [11:-4] centred = plaintext;
+        wire [2:0] window = centred[offset+:3];
+        reg [15:0] written;
+        always @* begin written = 0; written[key[3:0]] = 1; end
+
+        wire [63:0] extended = {{26{1'b0}}, {32{narrow[5]}}, narrow};
+        wire [63:0] cut = extended[9:0], zeros = plaintext[5:0];
+        wire [41:0] raised = {extended[9:0], 32'b0};
+        reg wrong;
+        integer i;
+        always @* begin
+          wrong = 0;
+          for (i = 0; i < 32; i = i + 1)
+            if (by == i) wrong = {left, logical, arithmetic, plain} !=
+                {raised[32-i+:10], cut[i+:10], i > 28 ? {10{narrow[5]}} : extended[i+:10], zeros[i+:10]};
+          for (i = 0; i < 8; i = i + 1)
+            if (key[2:0] == (i ^ 4)) wrong = wrong || window != word[i+:3];
+          for (i = 0; i < 16; i = i + 1) wrong = wrong || written[i] != (key[3:0] == i);
+        end
+        assign k = key, p = plaintext, ciphertext = right ^ wrong;";
+    assert_eq!(
+        Bench::wrapper(Formal, body).finding().status,
+        Status::Proved
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The implementations that ship, against the vectors that ship.
 
 use keyproof_checker::equivalence::{Implementation, Options, Simulator, Status, check};
-use keyproof_ciphers::{Cipher, Field};
+use keyproof_ciphers::{Cipher, Field, Primitive};
 use keyproof_gadgets::verilog;
 
 use crate::support::{Bench, SMALL};
@@ -10,6 +10,7 @@ use crate::support::{Bench, SMALL};
 fn every_listed_cipher_agrees_in_every_implementation() {
     let mut options = Options::default();
     options.random = 1;
+    options.ciphers = Cipher::listed().map(Primitive::Cipher).collect();
     let report = check(&options).unwrap();
     assert!(report.passed, "{report}");
     assert_eq!(report.ciphers.len(), Cipher::listed().count());
@@ -28,6 +29,16 @@ fn every_listed_cipher_agrees_in_every_implementation() {
             assert_eq!(cell.status, expected, "{cipher}, {cell}");
         }
     }
+}
+
+#[test]
+fn by_default_everything_listed_is_checked_against_known_answers() {
+    let mut options = Options::default();
+    options.implementations = vec![Implementation::Software];
+    let report = check(&options).unwrap();
+    assert!(report.passed, "{report}");
+    assert_eq!(report.ciphers.len(), Primitive::listed().count());
+    assert!(report.ciphers.iter().all(|row| row.known_answers > 0));
 }
 
 #[test]

@@ -31,7 +31,7 @@ impl Bench {
     }
 
     pub fn cipher(&self) -> &Cipher {
-        &self.options.ciphers[0]
+        self.options.ciphers[0].cipher().unwrap()
     }
 
     pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
@@ -57,7 +57,7 @@ impl Bench {
         let top = format!("{}_reference", module_name(self.cipher()));
         let core = self.core(vec![self.file("core.v", text)], &top);
         core.ports = option("--port").unwrap().parse().unwrap();
-        core.clock = option("--latency").map(|edges| clock("clk", edges.parse().unwrap()));
+        core.clock = option("--latency").map(|edges| Clock::new("clk", edges.parse().unwrap()));
         core
     }
 
@@ -96,7 +96,7 @@ impl Bench {
         core.ports = ports.parse().unwrap();
         core.parameters = vec!["WAIT=4".parse().unwrap()];
         core.ties = vec!["enable_i=1".parse().unwrap()];
-        core.clock = Some(clock("clk_i", latency));
+        core.clock = Some(Clock::new("clk_i", latency));
         bench
     }
 
@@ -114,11 +114,6 @@ impl Bench {
         let message = check(&self.options).unwrap_err().to_string();
         assert!(message.contains(words), "{words:?} is not in: {message}");
     }
-}
-
-pub fn clock(port: &str, latency: u32) -> Clock {
-    let port = port.to_owned();
-    Clock { port, latency }
 }
 
 pub fn fixture(name: &str) -> PathBuf {

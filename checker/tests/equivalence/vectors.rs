@@ -15,7 +15,7 @@ fn json(ciphertext: &str) -> String {
 
 fn bench_with(content: impl AsRef<[u8]>) -> Bench {
     let mut bench = Bench::new(CIPHER, Implementation::Software);
-    bench.options.vectors = vec![VectorFile::read(&bench.file("mine", content)).unwrap()];
+    bench.options.vectors = vec![VectorFile::read(bench.file("mine", content)).unwrap()];
     bench
 }
 
@@ -31,6 +31,8 @@ fn a_file_is_read_however_it_was_saved() {
         )
         .into_bytes(),
         utf16,
+        format!("count;ciphertext;key;plaintext\n7;{ANSWER};1;ffd5\n").into_bytes(),
+        format!("# Picnic\r1 ffd5 {ANSWER}\r").into_bytes(),
         format!("# Picnic\n\n  1\t0xFFD5 {ANSWER}  \n").into_bytes(),
         format!("Key,Plaintext,Ciphertext\r\n\"1\",\"ffd5\",\"{ANSWER}\"\r\n").into_bytes(),
     ];
@@ -71,13 +73,15 @@ fn an_empty_or_malformed_file_is_an_error() {
             r#"[{"key": 1, "plaintext": "2", "ciphertext": "3"}]"#,
             "as a string",
         ),
-        (
-            r#"[{"key": "1", "message": "2", "tag": "3"}]"#,
-            "no \"plaintext\"",
-        ),
+        (r#"{"vectors": [{}], "vectors": [{}]}"#, "duplicate field"),
+        (r#"[{"key": "1", "key": "2"}]"#, "duplicate field"),
+        (&format!("[{}0]", "0,".repeat(250_000)), "at most 250000"),
+        (&"1 2 3\n".repeat(250_001), "at most 250000"),
+        (&"\n".repeat(1_000_001), "at most 1000000 lines"),
+        (&" ".repeat((32 << 20) + 1), "at most 32 MiB"),
     ];
     for (content, words) in files {
-        let error = VectorFile::read(&bench.file("bad", content)).unwrap_err();
+        let error = VectorFile::read(bench.file("bad", content)).unwrap_err();
         assert!(error.to_string().contains(words), "{error}");
     }
 }
@@ -91,4 +95,33 @@ fn a_file_that_does_not_fit_the_cipher_is_an_error() {
     let mut bench = bench_with("1 2 3");
     bench.options.ciphers.clear();
     bench.assert_error("names no cipher");
+    bench_with(r#"[{"key": "1", "message": "2", "tag": "3"}]"#)
+        .assert_error("vector 1, plaintext: it is missing");
+}
+
+#[test]
+fn vectors_that_no_column_would_read_are_refused() {
+    let mut bench = bench_with(json("1234"));
+    bench.options.implementations = vec![Implementation::Formal];
+    bench.assert_error("a proof reads no vectors");
+}
+
+#[test]
+fn a_byte_string_has_the_length_of_its_digits() {
+    let file = include_str!("../../vectors/ascon-aead128.json");
+    let file: serde_json::Value = serde_json::from_str(file).unwrap();
+    let mut vectors = file["vectors"].as_array().unwrap().iter();
+    let vector = vectors.find(|vector| vector["ad"] != "").unwrap();
+    let data = vector["ad"].as_str().unwrap();
+    for (spelling, passes) in [
+        (format!("0x{data}"), true),
+        (format!("{}  {}", &data[..1], &data[1..]), true),
+        (format!("00{data}"), false),
+    ] {
+        let mut vector = vector.clone();
+        vector["ad"] = spelling.into();
+        let mut bench = bench_with(format!("[{vector}]"));
+        bench.options.ciphers = vec!["ascon-aead128".parse().unwrap()];
+        assert_eq!(check(&bench.options).unwrap().passed, passes, "{vector}");
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::shift::Shifter;
 use super::yosys::{Bit, Cell, Hierarchy};
 use crate::equivalence::Error;
 
@@ -10,8 +11,8 @@ const ROUND_BOUNDARY: &str = "round_boundary";
 const MAX_NETS: usize = 1 << 26;
 
 pub type Net = u32;
-const ZERO: Net = 0;
-const ONE: Net = 1;
+pub const ZERO: Net = 0;
+pub const ONE: Net = 1;
 
 /// What drives a net.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,7 +63,7 @@ impl Design {
 
     /// A port's nets, least significant first.
     pub fn port(&self, name: &str) -> Result<&[Net], Error> {
-        let missing = || Error::Core(format!("the core has no port named {name}"));
+        let missing = || Error::no_port(name);
         self.ports.get(name).map(Vec::as_slice).ok_or_else(missing)
     }
 
@@ -94,7 +95,7 @@ impl Design {
         chain.take(self.gates.len()).last().unwrap_or(net)
     }
 
-    fn add(&mut self, gate: Gate) -> Net {
+    pub fn add(&mut self, gate: Gate) -> Net {
         self.gates.push(gate);
         self.gates.len() as Net - 1
     }
@@ -190,10 +191,7 @@ impl Design {
             }
             "$and" => {
                 let (a, b) = (word("A")?, word("B")?);
-                let signed = cell
-                    .parameters
-                    .get("A_SIGNED")
-                    .is_some_and(|p| p.contains('1'));
+                let signed = cell.is_signed("A");
                 let extended = |word: &[Net], index: usize| {
                     let sign = word.last().filter(|_| signed);
                     word.get(index).or(sign).copied().unwrap_or(ZERO)
@@ -201,6 +199,14 @@ impl Design {
                 let mut outputs = word("Y")?.iter().enumerate();
                 return outputs.try_for_each(|(i, &y)| {
                     self.drive(y, Gate::And(extended(a, i), extended(b, i)))
+                });
+            }
+            "$shl" | "$shr" | "$sshl" | "$sshr" | "$shift" | "$shiftx" => {
+                let outputs = word("Y")?;
+                let mut shifter = Shifter::new(cell, word("A")?, word("B")?, outputs.len())?;
+                return outputs.iter().enumerate().try_for_each(|(index, &y)| {
+                    let bit = shifter.output(self, index);
+                    self.drive(y, Gate::Copy(bit))
                 });
             }
             "$reduce_xor" => {

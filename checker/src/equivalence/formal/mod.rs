@@ -6,9 +6,11 @@
 
 mod aig;
 mod design;
+mod drive;
 mod frame;
 mod proof;
 mod sbox;
+mod shift;
 mod yosys;
 
 use std::time::Duration;
@@ -71,7 +73,11 @@ pub fn prove(
 
     let mut obligations = Vec::new();
     if let Some(module) = &core.sbox {
-        let table = Design::flatten(&ours, &verilog::table_name(cipher, 0))?;
+        let table = verilog::table_name(cipher, 0);
+        if !ours.modules.contains_key(&table) {
+            return Err(Error::Usage(format!("{cipher} has no S-box")));
+        }
+        let table = Design::flatten(&ours, &table)?;
         for sbox in theirs.copies_of(module)? {
             obligations.push(sbox::prove(
                 &table,

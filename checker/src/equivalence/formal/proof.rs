@@ -5,11 +5,11 @@ use std::time::Duration;
 use keyproof_ciphers::{Cipher, Key, Value};
 use keyproof_gadgets::netlist::Netlist;
 
-use super::Outcome;
 use super::aig::{Aig, Literal};
 use super::design::{Design, Net};
 use super::frame::{self, Frame, constants};
 use super::yosys::{self, Verdict};
+use super::{Outcome, drive};
 use crate::equivalence::cases::Case;
 use crate::equivalence::compare::{self, Observation};
 use crate::equivalence::{Core, Error};
@@ -58,8 +58,8 @@ impl<'a> Proof<'a> {
         let mut aig = Aig::default();
         let key = aig.variables(self.key_bits());
         let plaintext = aig.variables(self.block_bits());
-        let mut ours = frame::settle(self.ours, &key, &plaintext)?;
-        let mut theirs = frame::settle(self.theirs, &key, &plaintext)?;
+        let mut ours = drive::settle(self.ours, &key, &plaintext)?;
+        let mut theirs = drive::settle(self.theirs, &key, &plaintext)?;
         let (our_states, their_states) = (self.states(self.ours)?, self.states(self.theirs)?);
 
         let mut before = plaintext;
@@ -81,13 +81,13 @@ impl<'a> Proof<'a> {
         let mut aig = Aig::default();
         let key = aig.variables(self.key_bits());
         let plaintext = aig.variables(self.block_bits());
-        let mut ours = frame::settle(self.ours, &key, &plaintext)?;
+        let mut ours = drive::settle(self.ours, &key, &plaintext)?;
         let ciphertext = ours.get(&mut aig, self.output(self.ours)?)?;
         let (input, expected) = match self.theirs.0.decrypts {
             true => (&ciphertext, &plaintext),
             false => (&plaintext, &ciphertext),
         };
-        let Some(mut theirs) = frame::drive(self.theirs, &mut aig, &key, input)? else {
+        let Some(mut theirs) = drive::run(self.theirs, &mut aig, &key, input)? else {
             return Ok(Outcome::Undecided(
                 "the core takes too many cycles to unroll".into(),
             ));
@@ -121,7 +121,7 @@ impl<'a> Proof<'a> {
             return Ok(state);
         }
         let state = constants(&state, self.block_bits());
-        let mut ours = frame::settle(self.ours, &constants(key, self.key_bits()), &state)?;
+        let mut ours = drive::settle(self.ours, &constants(key, self.key_bits()), &state)?;
         ours.bind_sources(self.states(self.ours)?[rounds_done - 1], &state);
         let ciphertext = read(&mut ours, &mut Aig::default(), self.output(self.ours)?)?;
         Ok(self
@@ -156,7 +156,7 @@ impl<'a> Proof<'a> {
             side.0.direction().input_and_output(case).0,
             self.block_bits(),
         );
-        let mut frame = frame::drive(side, &mut aig, &key, &input)?.ok_or_else(unknown_bits)?;
+        let mut frame = drive::run(side, &mut aig, &key, &input)?.ok_or_else(unknown_bits)?;
         let mut read = |nets| read(&mut frame, &mut aig, nets);
         Ok(Observation {
             output: read(self.output(side)?)?,

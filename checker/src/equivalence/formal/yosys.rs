@@ -13,13 +13,15 @@ use crate::equivalence::tool::{ABC, Scratch, YOSYS, excerpt};
 
 const PARENT: &str = "keyproof_parent";
 
-/// No pass optimises, so none can resolve an X in the core's favour. The hierarchy is kept, and
-/// so are the two cells that a binary matrix is made of: Yosys takes minutes to expand LowMC's.
-/// The second `techmap` is for the adders that the first makes out of a multiplier.
+/// No pass optimises, so none can resolve an X in the core's favour. Mapping a shift would, so
+/// shifts are kept. So are the hierarchy, and the two cells that a binary matrix is made of: Yosys
+/// takes minutes to expand LowMC's. The second `techmap` is for the adders that the first makes out
+/// of a multiplier.
 const SCRIPT: &str = "hierarchy -simcheck -top keyproof_parent; proc -noopt; opt_clean m:* %m; \
                       memory_collect; memory_map; async2sync; dffunmap; \
-                      techmap t:* t:$and t:$reduce_xor %u %d; \
-                      techmap t:$fa t:$alu; write_json design.json";
+                      techmap t:* t:$and %d t:$reduce_xor %d t:$sh* %d t:$ssh* %d; \
+                      techmap t:$fa t:$alu";
+const DESIGN: &str = "design.json";
 
 /// What `write_json` gives.
 #[derive(Deserialize)]
@@ -46,6 +48,13 @@ pub struct Cell {
     pub kind: String,
     pub parameters: BTreeMap<String, String>,
     pub connections: BTreeMap<String, Vec<Bit>>,
+}
+
+impl Cell {
+    pub fn is_signed(&self, pin: &str) -> bool {
+        let flag = self.parameters.get(&format!("{pin}_SIGNED"));
+        flag.is_some_and(|bits| bits.contains('1'))
+    }
 }
 
 #[derive(Deserialize)]
@@ -79,10 +88,11 @@ impl Hierarchy {
             };
             let job = scratch
                 .job(YOSYS)
-                .args(["-q", "-f", frontend, "-p", SCRIPT]);
-            job.args(&files).run()
+                .in_current_folder()
+                .args(["-q", "-f", frontend, "-p", SCRIPT, "-b", "json", "-o"]);
+            job.arg(scratch.path(DESIGN)).args(&files).run()
         })?;
-        serde_json::from_slice(&scratch.take("design.json")?).map_err(|cause| Error::ToolFailed {
+        serde_json::from_slice(&scratch.take(DESIGN)?).map_err(|cause| Error::ToolFailed {
             program: YOSYS.program,
             log: format!("its JSON is not as expected: {cause}"),
         })

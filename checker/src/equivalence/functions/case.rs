@@ -5,9 +5,10 @@ use keyproof_ciphers::{Domain, Key, Permutation, Primitive, Value};
 use keyproof_provers::Statement;
 use rand::RngCore;
 use rand_chacha::ChaCha8Rng;
-use serde_json::Value as Json;
 
 use crate::equivalence::Error;
+use crate::equivalence::compare::Observation;
+use crate::equivalence::vectors::Vector;
 
 /// The bytes of associated data and of plaintext in a random message: each ends inside a block.
 const RANDOM_LENGTHS: [usize; 2] = [5, 21];
@@ -32,49 +33,33 @@ pub enum Input {
     },
 }
 
-/// What an implementation gave, and any failure that the value may not show.
-pub type Seen = (Value, Option<String>);
-
 impl Case {
     /// Reads a vector as `vectors/` writes it.
-    pub fn parse(primitive: &Primitive, origin: String, vector: &Json) -> Result<Self, String> {
-        let text = |field: &str| {
-            vector[field]
-                .as_str()
-                .ok_or(format!("it has no \"{field}\""))
-        };
-        let value = |field: &str, domain: Domain| {
-            domain
-                .parse(text(field)?)
-                .map_err(|cause| format!("{field}: {cause}"))
-        };
-        let bytes = |field: &str| match text(field)?.trim() {
-            "" => Ok(Vec::new()),
-            odd if odd.len() % 2 == 1 => Err(format!("{field}: expected whole bytes")),
-            digits => value(field, Domain::Bits(4 * digits.len()))
-                .map(|v| v.to_be_bytes(digits.len() / 2)),
-        };
+    pub fn parse(primitive: &Primitive, origin: String, vector: &Vector) -> Result<Self, String> {
         let (input, answer) = match *primitive {
             Primitive::Permutation(permutation) => {
-                let state = |field| value(field, permutation.domain());
+                let state = |field| vector.value(field, permutation.domain());
                 (Input::State(permutation, state("input")?), state("output")?)
             }
             _ => {
                 let message = Input::Message {
-                    key: value("key", AEAD_DOMAIN)?,
-                    nonce: value("nonce", AEAD_DOMAIN)?,
-                    data: bytes("ad")?,
-                    plaintext: bytes("plaintext")?,
-                    ciphertext: bytes("ciphertext")?,
+                    key: vector.value("key", AEAD_DOMAIN)?,
+                    nonce: vector.value("nonce", AEAD_DOMAIN)?,
+                    data: vector.bytes("ad")?,
+                    plaintext: vector.bytes("plaintext")?,
+                    ciphertext: vector.bytes("ciphertext")?,
                 };
-                (message, value("tag", AEAD_DOMAIN)?)
+                (message, vector.value("tag", AEAD_DOMAIN)?)
             }
         };
-        Ok(Self {
+        let case = Self {
             origin,
             input,
             answer,
-        })
+        };
+        // A message past the statement's limit is refused here, where its place is known.
+        case.statement().map_err(|cause| cause.to_string())?;
+        Ok(case)
     }
 
     /// A case with no outside answer, so that the software's stands.
@@ -162,9 +147,11 @@ impl Case {
         }
     }
 
-    pub fn software(&self) -> Result<Seen, Error> {
+    pub fn software(&self) -> Result<Observation, Error> {
         match &self.input {
-            Input::State(permutation, state) => Ok((permutation.apply(state)?, None)),
+            Input::State(permutation, state) => {
+                Ok(Observation::new(permutation.apply(state)?, None))
+            }
             Input::Message {
                 key,
                 nonce,
@@ -176,7 +163,7 @@ impl Case {
                 let (encrypted, tag) = start()?.encrypt(plaintext);
                 let agrees = encrypted == *ciphertext
                     && start()?.decrypt(ciphertext, &tag).as_deref() == Some(plaintext);
-                Ok((
+                Ok(Observation::new(
                     tag,
                     (!agrees).then(|| "the plaintext and the ciphertext do not match".into()),
                 ))
@@ -184,10 +171,10 @@ impl Case {
         }
     }
 
-    pub fn netlist(&self) -> Result<Seen, Error> {
+    pub fn netlist(&self) -> Result<Observation, Error> {
         let netlist = self.statement()?.function()?;
         let inputs: Vec<Value> = self.ports().into_iter().map(|(_, value)| value).collect();
         let values = netlist.evaluate::<ark_bls12_381::Fr>(&inputs)?;
-        Ok((values.word(&netlist.outputs()[0]), None))
+        Ok(Observation::new(values.word(&netlist.outputs()[0]), None))
     }
 }

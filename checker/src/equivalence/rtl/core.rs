@@ -1,11 +1,11 @@
-//! The description of a core. Each name and value is checked before it enters a testbench.
+//! The description of a core.
 
 use std::fs;
 use std::path::{self, Path, PathBuf};
-use std::str::FromStr;
 
 use encoding_rs::Encoding;
 
+use super::names::{Ports, Setting, check_identifier, usage};
 use crate::equivalence::Error;
 use crate::equivalence::compare::Direction;
 use crate::equivalence::tool::Scratch;
@@ -13,144 +13,9 @@ use crate::equivalence::tool::Scratch;
 const MAX_LATENCY: u32 = 10_000_000;
 const MAX_SOURCE_BYTES: u64 = 256 << 20;
 
-/// A simulator for RTL.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Simulator {
-    /// Icarus Verilog, the default for Verilog.
-    Icarus,
-    /// Verilator, which is slow to start and then much faster.
-    Verilator,
-    /// GHDL, for VHDL.
-    Ghdl,
-}
-
-impl FromStr for Simulator {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        match text.trim().to_ascii_lowercase().as_str() {
-            "icarus" | "iverilog" => Ok(Self::Icarus),
-            "verilator" => Ok(Self::Verilator),
-            "ghdl" => Ok(Self::Ghdl),
-            _ => Err(usage("the simulators are icarus, verilator and ghdl")),
-        }
-    }
-}
-
-/// The names of a core's ports, parsed from `ROLE=NAME,...`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Ports {
-    /// The key.
-    pub key: String,
-    /// The plaintext.
-    pub plaintext: String,
-    /// The ciphertext.
-    pub ciphertext: String,
-    /// An input that is high for the first clock edge of each block.
-    pub start: Option<String>,
-    /// An input that is high for two edges before each block.
-    pub reset: Option<String>,
-    /// An input that is low for two edges before each block.
-    pub reset_n: Option<String>,
-    /// An output with the state after each round, the first round lowest.
-    pub states: Option<String>,
-    /// An output with the latest round's state, read after each edge at which `strobe` is high.
-    pub state: Option<String>,
-    /// An output that is high for one cycle after each round.
-    pub strobe: Option<String>,
-}
-
-impl Default for Ports {
-    fn default() -> Self {
-        Self {
-            key: "key".into(),
-            plaintext: "plaintext".into(),
-            ciphertext: "ciphertext".into(),
-            start: None,
-            reset: None,
-            reset_n: None,
-            states: None,
-            state: None,
-            strobe: None,
-        }
-    }
-}
-
-impl Ports {
-    pub(crate) fn has_reset(&self) -> bool {
-        self.reset.is_some() || self.reset_n.is_some()
-    }
-}
-
-impl FromStr for Ports {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let mut ports = Self::default();
-        for pair in text.split(',').filter(|pair| !pair.trim().is_empty()) {
-            let (role, name) = pair.split_once('=').unwrap_or_default();
-            let name = name.trim().to_owned();
-            match role.trim().to_ascii_lowercase().as_str() {
-                "key" => ports.key = name,
-                "plaintext" => ports.plaintext = name,
-                "ciphertext" => ports.ciphertext = name,
-                "start" => ports.start = Some(name),
-                "reset" => ports.reset = Some(name),
-                "reset_n" => ports.reset_n = Some(name),
-                "states" => ports.states = Some(name),
-                "state" => ports.state = Some(name),
-                "strobe" => ports.strobe = Some(name),
-                _ => {
-                    return Err(usage(format!(
-                        "{pair:?} is not ROLE=NAME; the roles are key, plaintext, ciphertext, \
-                         start, reset, reset_n, states, state and strobe"
-                    )));
-                }
-            }
-        }
-        Ok(ports)
-    }
-}
-
-/// A value for a parameter, a generic or a tied input, parsed from `NAME=VALUE`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Setting {
-    pub(crate) name: String,
-    pub(crate) value: String,
-}
-
-impl FromStr for Setting {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let not_a_pair = || usage(format!("{text:?} is not NAME=VALUE"));
-        let (name, value) = text.split_once('=').ok_or_else(not_a_pair)?;
-        let (name, value) = (name.trim(), value.trim());
-        check_identifier(name)?;
-        let made_of = |text: &str, others: &str| {
-            !text.is_empty()
-                && text
-                    .chars()
-                    .all(|c| c.is_ascii_alphanumeric() || others.contains(c))
-        };
-        let quoted = value.strip_prefix('"').and_then(|v| v.strip_suffix('"'));
-        let is_literal = made_of(value.strip_prefix('-').unwrap_or(value), "_'#");
-        if !is_literal && !quoted.is_some_and(|text| made_of(text, "_-./ ")) {
-            return Err(usage(format!(
-                "the value of {name} must be one literal, such as 7, 8'h1b, true or \"fast\""
-            )));
-        }
-        Ok(Self {
-            name: name.to_owned(),
-            value: value.to_owned(),
-        })
-    }
-}
-
 /// The timing of a clocked core.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Clock {
     /// The clock's port.
     pub port: String,
@@ -158,7 +23,37 @@ pub struct Clock {
     pub latency: u32,
 }
 
-/// A hardware implementation of a cipher, in Verilog or VHDL.
+impl Clock {
+    /// A clock on `port`, with the output read after `latency` rising edges.
+    pub fn new(port: &str, latency: u32) -> Self {
+        Self {
+            port: port.to_owned(),
+            latency,
+        }
+    }
+}
+
+/// A hardware implementation of a block cipher, in Verilog or VHDL.
+///
+/// This simulates one with Icarus Verilog:
+///
+/// ```
+/// use keyproof_checker::equivalence::{Core, Implementation, Options, check, reference_verilog};
+///
+/// let cipher = "lowmc-16-16-4-3";
+/// let folder = tempfile::tempdir()?;
+/// let file = folder.path().join("core.v");
+/// std::fs::write(&file, reference_verilog(&cipher.parse()?)?)?;
+///
+/// let mut core = Core::new([file], "lowmc_16_16_4_3_reference");
+/// core.ports.states = Some("states".into());
+/// let mut options = Options::default();
+/// options.ciphers = vec![cipher.parse()?];
+/// options.implementations = vec![Implementation::Rtl];
+/// options.core = Some(core);
+/// assert!(check(&options)?.passed);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Core {
@@ -182,9 +77,9 @@ pub struct Core {
 
 impl Core {
     /// A combinational core that encrypts, with ports `key`, `plaintext` and `ciphertext`.
-    pub fn new(files: Vec<PathBuf>, top: &str) -> Self {
+    pub fn new(files: impl IntoIterator<Item: Into<PathBuf>>, top: &str) -> Self {
         Self {
-            files,
+            files: files.into_iter().map(Into::into).collect(),
             top: top.to_owned(),
             ports: Ports::default(),
             parameters: Vec::new(),
@@ -291,7 +186,7 @@ impl Core {
             if !metadata.is_file() || metadata.len() > MAX_SOURCE_BYTES {
                 let limit = MAX_SOURCE_BYTES >> 20;
                 return Err(usage(format!(
-                    "{file:?} is not a file of at most {limit} MB"
+                    "{file:?} is not a file of at most {limit} MiB"
                 )));
             }
             let bytes = fs::read(file).map_err(Error::at(file))?;
@@ -308,18 +203,4 @@ impl Core {
 fn is_vhdl(file: &Path) -> bool {
     let extension = file.extension().unwrap_or_default();
     extension.eq_ignore_ascii_case("vhd") || extension.eq_ignore_ascii_case("vhdl")
-}
-
-fn check_identifier(name: &str) -> Result<(), Error> {
-    let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
-    if starts_well && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
-        return Ok(());
-    }
-    Err(usage(format!(
-        "{name:?} is not a name: use letters, digits and underscores"
-    )))
-}
-
-fn usage(message: impl Into<String>) -> Error {
-    Error::Usage(message.into())
 }

@@ -16,13 +16,14 @@ const MIMC_DIGIT_BITS: usize = 32;
 
 macro_rules! sources {
     ($folder:literal: $($module:literal),*) => {
-        &[$(include_str!(concat!("../../../rtl/", $folder, "/", $module, ".v"))),*]
+        &[$(include_str!(concat!("../../../rtl/", $folder, "/keyproof_", $module, ".v"))),*]
     };
 }
 
 /// A module from `rtl/`, and the parameters that make it one cipher.
 pub struct Reference {
     cipher: Cipher,
+    /// The module's name, after `keyproof_`.
     module: &'static str,
     sources: &'static [&'static str],
     parameters: Vec<(&'static str, String)>,
@@ -117,11 +118,8 @@ impl Reference {
         let mut core = Core::new(vec![file], &self.top());
         core.ports = self.port_roles().parse()?;
         let has_sbox = self.cipher.field().is_none();
-        core.sbox = has_sbox.then(|| format!("{}_sbox", self.module));
-        core.clock = self.latency.map(|edges| Clock {
-            port: "clk".into(),
-            latency: edges as u32,
-        });
+        core.sbox = has_sbox.then(|| format!("keyproof_{}_sbox", self.module));
+        core.clock = self.latency.map(|edges| Clock::new("clk", edges as u32));
         Ok(core)
     }
 
@@ -168,7 +166,7 @@ impl Reference {
              /* verilator lint_off DECLFILENAME */\n\n\
              {sources}\n\
              module {top} (\n{declarations}\n);\n  \
-             {module} #(\n{parameters}\n  ) u_core (\n{connections}\n  );\n\
+             keyproof_{module} #(\n{parameters}\n  ) u_core (\n{connections}\n  );\n\
              endmodule\n"
         )
     }

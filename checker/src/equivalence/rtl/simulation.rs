@@ -4,11 +4,13 @@
 //! writes lines of a word and a value: `key` and `input` as the core's ports hold them, `state` or
 //! `states` if the core exposes them, and last `output`.
 
+use std::str::FromStr;
 use std::time::Duration;
 
 use keyproof_ciphers::{Cipher, Value};
 
-use super::{Core, Simulator, verilog, vhdl};
+use super::names::usage;
+use super::{Core, verilog, vhdl};
 use crate::equivalence::Error;
 use crate::equivalence::cases::Case;
 use crate::equivalence::compare::Observation;
@@ -16,6 +18,31 @@ use crate::equivalence::tool::{Job, Scratch, excerpt, printable};
 
 pub const STIMULUS: &str = "stimulus";
 pub const RESULTS: &str = "results";
+
+/// A simulator for RTL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Simulator {
+    /// Icarus Verilog, the default for Verilog.
+    Icarus,
+    /// Verilator, which is slow to start and then much faster.
+    Verilator,
+    /// GHDL, for VHDL.
+    Ghdl,
+}
+
+impl FromStr for Simulator {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "icarus" | "iverilog" => Ok(Self::Icarus),
+            "verilator" => Ok(Self::Verilator),
+            "ghdl" => Ok(Self::Ghdl),
+            _ => Err(usage("the simulators are icarus, verilator and ghdl")),
+        }
+    }
+}
 
 /// The sizes that a core's ports must have.
 #[derive(Clone, Copy)]
@@ -68,7 +95,7 @@ impl<'a> Simulation<'a> {
             }
             _ => {
                 let reason = "ghdl simulates VHDL (.vhd, .vhdl), and icarus and verilator Verilog";
-                return Err(Error::Usage(reason.into()));
+                return Err(usage(reason));
             }
         };
         Ok(Self {

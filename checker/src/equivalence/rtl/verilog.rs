@@ -63,7 +63,8 @@ fn testbench(core: &Core, widths: Widths) -> String {
             let latency = clock.latency;
             format!(
                 "{apply} {reset} start = 1;\n      \
-                 repeat ({latency}) begin tick; start = 0; {state} end"
+                 repeat ({latency}) begin tick; start = 0; {state} end\n      \
+                 #250;"
             )
         }
     };
@@ -149,6 +150,17 @@ pub fn compile_with_icarus(core: &Core, widths: Widths, scratch: &Scratch) -> Re
             .args(&sources)
             .run()
     })
+    .map_err(|error| missing_port(core, &error).unwrap_or(error))
+}
+
+/// Icarus words this mistake in terms of the testbench, which the user has never seen.
+fn missing_port(core: &Core, error: &Error) -> Option<Error> {
+    let Error::ToolFailed { log, .. } = error else {
+        return None;
+    };
+    let mut ports = core.connections().into_iter().map(|(port, _)| port);
+    let missing = ports.find(|port| log.contains(&format!("``{port}'' is not a port of dut.")));
+    missing.map(Error::no_port)
 }
 
 pub fn compile_with_verilator(core: &Core, widths: Widths, scratch: &Scratch) -> Result<(), Error> {

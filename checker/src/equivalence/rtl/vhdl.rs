@@ -37,7 +37,8 @@ fn testbench(core: &Core, widths: Widths) -> String {
         tick;
         start <= '0';
         if strobe = '1' then show("state", state); end if;
-      end loop;"#
+      end loop;
+      wait for 250 ns;"#
             )
         }
     };

@@ -1,5 +1,5 @@
 // One LowMC round: S-boxes on the low 3m bits, the linear layer, the constant, the round key.
-module lowmc_round #(
+module keyproof_lowmc_round #(
     parameter integer BLOCK_BITS = 3,
     parameter integer SBOXES = 1,
     parameter [BLOCK_BITS*BLOCK_BITS-1:0] LINEAR_LAYER = 9'b100_010_001,
@@ -14,7 +14,7 @@ module lowmc_round #(
   genvar j;
   generate
     for (j = 0; j < SBOXES; j = j + 1) begin : g_sbox
-      lowmc_sbox u_sbox (.x(x[3*j+:3]), .y(substituted[3*j+:3]));
+      keyproof_lowmc_sbox u_sbox (.x(x[3*j+:3]), .y(substituted[3*j+:3]));
     end
 
     if (3 * SBOXES < BLOCK_BITS) begin : g_identity
@@ -22,7 +22,7 @@ module lowmc_round #(
     end
   endgenerate
 
-  lowmc_matrix #(
+  keyproof_lowmc_matrix #(
       .ROWS(BLOCK_BITS),
       .COLUMNS(BLOCK_BITS),
       .MATRIX(LINEAR_LAYER)

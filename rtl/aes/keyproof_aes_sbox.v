@@ -1,5 +1,5 @@
 // The AES S-box (FIPS 197, table 4): inversion in GF(2^8), then an affine map.
-module aes_sbox (
+module keyproof_aes_sbox (
     input  wire [7:0] x,
     output wire [7:0] y
 );

@@ -1,5 +1,5 @@
 // The product of a constant binary matrix and a vector. Row i is MATRIX[COLUMNS*i +: COLUMNS].
-module lowmc_matrix #(
+module keyproof_lowmc_matrix #(
     parameter integer ROWS = 2,
     parameter integer COLUMNS = 2,
     parameter [ROWS*COLUMNS-1:0] MATRIX = 4'b10_01

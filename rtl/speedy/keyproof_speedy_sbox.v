@@ -1,6 +1,6 @@
 // SPEEDY's 6-bit S-box as two levels of NAND gates (section 3.3 and figure 3 of the paper).
 // Each output is a disjunction of four products, and NAND(NAND(a), NAND(b)) is OR(AND(a), AND(b)).
-module speedy_sbox (
+module keyproof_speedy_sbox (
     input  wire [5:0] x,
     output wire [5:0] y
 );

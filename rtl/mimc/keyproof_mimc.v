@@ -8,7 +8,7 @@
 //
 // The defaults are a toy. `keyproof export verilog --reference` writes a module that sets the
 // parameters of a real instance.
-module mimc #(
+module keyproof_mimc #(
     parameter integer WIDTH = 8,
     parameter [WIDTH-1:0] MODULUS = 8'd239,
     parameter integer EXPONENT = 5,
@@ -66,14 +66,16 @@ module mimc #(
   wire [WIDTH-1:0] keyed, base, product;
   wire product_done;
 
-  mimc_adder #(.WIDTH(WIDTH), .MODULUS(MODULUS)) u_add_key (.a(x_q), .b(key_q), .sum(keyed));
-  mimc_adder #(.WIDTH(WIDTH), .MODULUS(MODULUS)) u_add_constant (
+  keyproof_mimc_adder #(.WIDTH(WIDTH), .MODULUS(MODULUS)) u_add_key (
+      .a(x_q), .b(key_q), .sum(keyed)
+  );
+  keyproof_mimc_adder #(.WIDTH(WIDTH), .MODULUS(MODULUS)) u_add_constant (
       .a(keyed), .b(round_constants[round_q]), .sum(base)
   );
 
   // The first product is base * R. A Montgomery product with that is a plain product with the
   // base, so product i is base^i from the second on, and the state needs no conversion.
-  mimc_multiplier #(
+  keyproof_mimc_multiplier #(
       .WIDTH(WIDTH),
       .MODULUS(MODULUS),
       .DIGIT_BITS(DIGIT_BITS)

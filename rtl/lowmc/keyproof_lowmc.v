@@ -3,7 +3,7 @@
 //
 // The defaults are a toy. `keyproof export verilog --reference` writes a module that sets the
 // parameters of a real instance. In each table, round 0 and row 0 are lowest.
-module lowmc #(
+module keyproof_lowmc #(
     parameter integer BLOCK_BITS = 4,
     parameter integer KEY_BITS = 4,
     parameter integer SBOXES = 1,
@@ -31,7 +31,7 @@ module lowmc #(
       wire [BLOCK_BITS-1:0] round_key;
       (* round_boundary *) wire [BLOCK_BITS-1:0] y;
 
-      lowmc_matrix #(
+      keyproof_lowmc_matrix #(
           .ROWS(BLOCK_BITS),
           .COLUMNS(KEY_BITS),
           .MATRIX(KEY_MATRICES[KEY_MATRIX_BITS*r+:KEY_MATRIX_BITS])
@@ -43,7 +43,7 @@ module lowmc #(
       if (r == 0) begin : g_whitening
         assign y = plaintext ^ round_key;
       end else begin : g_full
-        lowmc_round #(
+        keyproof_lowmc_round #(
             .BLOCK_BITS(BLOCK_BITS),
             .SBOXES(SBOXES),
             .LINEAR_LAYER(LINEAR_LAYERS[LAYER_BITS*(r-1)+:LAYER_BITS]),

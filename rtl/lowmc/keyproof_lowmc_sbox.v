@@ -1,5 +1,5 @@
 // LowMC's 3-bit S-box: S(a, b, c) = (a + bc, a + b + ac, a + b + c + ab), with a the highest bit.
-module lowmc_sbox (
+module keyproof_lowmc_sbox (
     input  wire [2:0] x,
     output wire [2:0] y
 );

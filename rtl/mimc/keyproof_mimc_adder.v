@@ -1,5 +1,5 @@
 // a + b mod MODULUS, for a and b below MODULUS.
-module mimc_adder #(
+module keyproof_mimc_adder #(
     parameter integer WIDTH = 8,
     parameter [WIDTH-1:0] MODULUS = 8'd239
 ) (

@@ -1,5 +1,5 @@
 // AES encryption (FIPS 197), unrolled and combinational. Byte 0 is a port's most significant.
-module aes #(
+module keyproof_aes #(
     parameter integer KEY_BITS = 128  // 128 or 256
 ) (
     input  wire [KEY_BITS-1:0] key,
@@ -12,7 +12,9 @@ module aes #(
 
   wire [128*(ROUNDS+1)-1:0] round_keys;
 
-  aes_key_expansion #(.KEY_BITS(KEY_BITS)) u_key_expansion (.key(key), .round_keys(round_keys));
+  keyproof_aes_key_expansion #(.KEY_BITS(KEY_BITS)) u_key_expansion (
+      .key(key), .round_keys(round_keys)
+  );
 
   genvar r;
   generate
@@ -30,7 +32,9 @@ module aes #(
         assign x = g_round[r-1].y;
       end
 
-      aes_round #(.LAST(r == ROUNDS)) u_round (.x(x), .round_key(round_keys[128*r+:128]), .y(y));
+      keyproof_aes_round #(.LAST(r == ROUNDS)) u_round (
+          .x(x), .round_key(round_keys[128*r+:128]), .y(y)
+      );
 
       assign states[128*(r-1)+:128] = y;
     end

@@ -1,7 +1,7 @@
 // SPEEDY-r-192 encryption, unrolled and combinational.
 // Leander, Moos, Moradi and Rasoolzadeh, "The SPEEDY Family of Block Ciphers", TCHES 2021.
 // Bit t of the paper is index 191 - t of a port.
-module speedy #(
+module keyproof_speedy #(
     parameter integer ROUNDS = 7  // 1 to 9
 ) (
     input  wire [191:0] key,
@@ -52,7 +52,7 @@ module speedy #(
 
       assign next_key = permute_key(round_key);
 
-      speedy_round #(
+      keyproof_speedy_round #(
           .LAST(r == ROUNDS - 1),
           .ROUND_CONSTANT(PI[192*(MAX_ROUNDS-1-r)+:192])
       ) u_round (

@@ -1,6 +1,6 @@
 // One AES round (FIPS 197, section 5.1). Byte 4c + r of the state, in row r and column c,
 // counts from the most significant end.
-module aes_round #(
+module keyproof_aes_round #(
     parameter [0:0] LAST = 1'b0
 ) (
     input  wire [127:0] x,
@@ -41,7 +41,7 @@ module aes_round #(
   genvar i;
   generate
     for (i = 0; i < 16; i = i + 1) begin : g_sub_bytes
-      aes_sbox u_sbox (.x(x[8*i+:8]), .y(substituted[8*i+:8]));
+      keyproof_aes_sbox u_sbox (.x(x[8*i+:8]), .y(substituted[8*i+:8]));
     end
 
     if (LAST) begin : g_last

@@ -1,6 +1,6 @@
 // One SPEEDY round, from just after its own key addition to just after the next one.
 // Bit t of the paper, in row t / 6 and column t % 6, is index 191 - t.
-module speedy_round #(
+module keyproof_speedy_round #(
     parameter [0:0] LAST = 1'b0,
     parameter [191:0] ROUND_CONSTANT = 192'd0
 ) (
@@ -45,8 +45,8 @@ module speedy_round #(
   genvar row;
   generate
     for (row = 0; row < 32; row = row + 1) begin : g_row
-      speedy_sbox u_first (.x(x[6*row+:6]), .y(first_boxes[6*row+:6]));
-      speedy_sbox u_second (.x(shifted[6*row+:6]), .y(second_boxes[6*row+:6]));
+      keyproof_speedy_sbox u_first (.x(x[6*row+:6]), .y(first_boxes[6*row+:6]));
+      keyproof_speedy_sbox u_second (.x(shifted[6*row+:6]), .y(second_boxes[6*row+:6]));
     end
 
     if (LAST) begin : g_last

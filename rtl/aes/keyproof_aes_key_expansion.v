@@ -1,5 +1,5 @@
 // KeyExpansion (FIPS 197, section 5.2). Round key r is round_keys[128*r +: 128].
-module aes_key_expansion #(
+module keyproof_aes_key_expansion #(
     parameter integer KEY_BITS = 128
 ) (
     input  wire [KEY_BITS-1:0] key,
@@ -21,7 +21,7 @@ module aes_key_expansion #(
         wire [31:0] sub_word;
 
         for (b = 0; b < 4; b = b + 1) begin : g_byte
-          aes_sbox u_sbox (.x(previous[8*b+:8]), .y(sub_word[8*b+:8]));
+          keyproof_aes_sbox u_sbox (.x(previous[8*b+:8]), .y(sub_word[8*b+:8]));
         end
 
         if (i % NK == 0) begin : g_rotated

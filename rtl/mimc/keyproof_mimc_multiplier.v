@@ -3,7 +3,7 @@
 //
 // The edge at which `start` is high takes a and b. `done` is high for the one cycle that follows
 // DIGITS further edges, and `product` holds from then until the next start.
-module mimc_multiplier #(
+module keyproof_mimc_multiplier #(
     parameter integer WIDTH = 8,
     parameter [WIDTH-1:0] MODULUS = 8'd239,
     parameter integer DIGIT_BITS = 4
