@@ -260,3 +260,21 @@ fn an_openssl_claim_is_whole_blocks_inside_the_file_and_after_the_first() {
             })
     });
 }
+
+#[test]
+fn a_zkey_past_the_limit_is_refused_by_its_start_alone() {
+    let (folder, mut sections) = (Folder::new(), zkey_sections());
+    let wires = &mut sections[1].0[4].bytes;
+    *wires = (1u32 << 25).to_le_bytes().into();
+    let path = folder.write(
+        "zkey",
+        &Sample::sections(b"zkey", &sections).to_bytes()[..256],
+    );
+    let refusals = [
+        ProvingKey::read(&path, &Silent).err(),
+        VerifyingKey::read(&path).err(),
+    ];
+    for refusal in refusals {
+        assert!(refusal.unwrap().to_string().contains("16777216 wires"));
+    }
+}

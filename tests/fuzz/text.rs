@@ -2,6 +2,7 @@
 
 use keyproof::checker::equivalence::VectorFile;
 use keyproof::ciphers::Value;
+use keyproof::gadgets::Error;
 use keyproof::gadgets::boolean::Circuit;
 use keyproof::gadgets::netlist::Table;
 use keyproof::provers::{KeyFile, KeyKind, Passphrase, openssl};
@@ -65,7 +66,14 @@ fn a_bristol_circuit_that_is_read_is_written_back_the_same() {
         "2 4\r\n1 1 1\r\n2 1 0 1 2 AND\r\n2 1 0 2 3 XOR\r\n",
     ]);
     fuzz(&samples, |_, bytes| {
-        Circuit::from_bristol(&String::from_utf8_lossy(bytes)).is_ok_and(|circuit| {
+        let text = String::from_utf8_lossy(bytes);
+        let (early, read) = (
+            Circuit::check_bristol_start(&text),
+            Circuit::from_bristol(&text),
+        );
+        let too_large = |refusal: &Error| refusal.to_string().contains("the header claims");
+        assert_eq!(early.is_err(), read.as_ref().is_err_and(too_large));
+        read.is_ok_and(|circuit| {
             let mut text = Vec::new();
             circuit.write_bristol(&mut text).unwrap();
             let again = Circuit::from_bristol(str::from_utf8(&text).unwrap()).unwrap();

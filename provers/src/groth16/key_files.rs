@@ -30,12 +30,13 @@ struct KeyFile<'a> {
 impl<'a> KeyFile<'a> {
     fn open(path: &'a Path) -> Result<Self, Error> {
         let (file, mut start) = (File::open(path).map_err(Error::io(path))?, Vec::new());
-        let read = (&file).take(64).read_to_end(&mut start);
+        let read = (&file).take(256).read_to_end(&mut start);
         read.map_err(Error::io(path))?;
         Ok(Self { file, path, start })
     }
 
     fn whole(self, kind: FileKind) -> Result<Vec<u8>, Error> {
+        Zkey::check_start(&self.start, kind)?;
         let (limit, mut bytes) = (MAX_FILE_GIB << 30, self.start);
         let length = self.file.metadata().map_err(Error::io(self.path))?.len();
         if length > limit || bytes.try_reserve_exact(length as usize).is_err() {

@@ -34,6 +34,14 @@ impl CircuitArgs {
 
     /// Reads Verilog if the name ends in .v or .sv, and otherwise Bristol.
     pub fn read(&self, path: &Path) -> Outcome<Circuit> {
+        let named = |error| Failure::usage(format!("{}: {error}", path.display()));
+        // A pipe can be read only once.
+        if path.is_file() {
+            let mut start = Vec::new();
+            let read = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+            read.map_err(Error::io(path))?;
+            Circuit::check_bristol_start(&encoding_rs::UTF_8.decode(&start).0).map_err(named)?;
+        }
         let text = read_text(path, MAX_CIRCUIT_BYTES)?;
         let ends_in = |extension| {
             path.extension()
@@ -51,7 +59,7 @@ impl CircuitArgs {
         } else {
             Circuit::from_bristol(&text)
         };
-        match circuit.map_err(|error| Failure::usage(format!("{}: {error}", path.display())))? {
+        match circuit.map_err(named)? {
             circuit if self.msb_first => Ok(circuit.with_reversed_bits()),
             circuit => Ok(circuit),
         }

@@ -15,14 +15,7 @@ impl Circuit {
     /// Reads Bristol Fashion or the old Bristol format. A value's first wire is taken as its least
     /// significant bit; see [`with_reversed_bits`](Self::with_reversed_bits).
     pub fn from_bristol(text: &str) -> Result<Self, Error> {
-        let mut lines = (1..)
-            .zip(text.trim_start_matches('\u{feff}').lines())
-            .map(|(number, text)| Line {
-                number,
-                text: text.trim(),
-            })
-            .filter(|line| !line.text.is_empty())
-            .peekable();
+        let mut lines = lines(text).peekable();
         let first = lines.next().unwrap_or(Line {
             number: 1,
             text: "",
@@ -30,12 +23,7 @@ impl Circuit {
         let Ok(&[gates, wire_count]) = first.header().as_deref() else {
             return first.refuse("a Bristol circuit starts with its numbers of gates and wires");
         };
-        if gates > MAX_GATES || wire_count > MAX_WIRES {
-            return first.refuse(format!(
-                "the header claims {gates} gates and {wire_count} wires, and the limits are \
-                 {MAX_GATES} and {MAX_WIRES}"
-            ));
-        }
+        first.within_limits(gates, wire_count)?;
         let Some(second) = lines.next() else {
             return first.refuse("the widths of the inputs and outputs should follow");
         };
@@ -85,6 +73,23 @@ impl Circuit {
         }
         Ok(reader.circuit)
     }
+
+    /// Refuses a file whose start claims too many gates or wires, so that the rest need not be read.
+    #[doc(hidden)]
+    pub fn check_bristol_start(start: &str) -> Result<(), Error> {
+        match lines(start).next().map(|first| (first, first.header())) {
+            Some((first, Ok(counts))) if counts.len() == 2 => {
+                first.within_limits(counts[0], counts[1])
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let texts = text.trim_start_matches('\u{feff}').lines().map(str::trim);
+    let lines = (1..).zip(texts).map(|(number, text)| Line { number, text });
+    lines.filter(|line| !line.text.is_empty())
 }
 
 struct Reader {
@@ -170,6 +175,16 @@ impl Line<'_> {
             line: self.number,
             problem: problem.into(),
         })
+    }
+
+    fn within_limits(self, gates: usize, wire_count: usize) -> Result<(), Error> {
+        if gates > MAX_GATES || wire_count > MAX_WIRES {
+            return self.refuse(format!(
+                "the header claims {gates} gates and {wire_count} wires, and the limits are \
+                 {MAX_GATES} and {MAX_WIRES}"
+            ));
+        }
+        Ok(())
     }
 
     fn past_the_end<T>(self, wire: usize, count: usize) -> Result<T, Error> {

@@ -66,11 +66,46 @@ impl<'a> Cursor<'a> {
         let length = self.integer(4)?;
         Ok(&self.bytes[self.skip(length)?])
     }
+
+    /// The header's curve, and its numbers of wires, public signals and rows.
+    fn sizes(&mut self) -> Result<(Curve, [usize; 3]), Error> {
+        let kind = self.kind;
+        let moduli = [self.modulus()?, self.modulus()?];
+        let curve = [Curve::Bls12_381, Curve::Bn254]
+            .into_iter()
+            .find(|&curve| on_curve!(curve, E => moduli == moduli_of::<E>()))
+            .ok_or_else(|| kind.malformed("the .zkey is on neither bls12-381 nor bn254"))?;
+        let [wires, public_signals, domain_size] =
+            [self.integer(4)?, self.integer(4)?, self.integer(4)?];
+        if wires.max(domain_size) as u64 > MAX_POINTS {
+            let reason = format!("the limit is {MAX_POINTS} wires or constraints");
+            return Err(kind.malformed(reason));
+        }
+        if public_signals >= wires || !domain_size.is_power_of_two() {
+            return Err(kind.malformed("the sizes in the .zkey's header make no sense"));
+        }
+        Ok((curve, [wires, public_signals, domain_size]))
+    }
 }
 
 impl Zkey {
     pub(in crate::groth16) fn starts(bytes: &[u8]) -> bool {
         bytes.starts_with(b"zkey")
+    }
+
+    /// Refuses a header past the limits before the rest is read, if it stands where snarkjs puts it.
+    pub(in crate::groth16) fn check_start(bytes: &[u8], kind: FileKind) -> Result<(), Error> {
+        // The file's own 12 bytes come first, and then the protocol's section of 16.
+        let rest = 28.min(bytes.len())..bytes.len();
+        let mut start = Cursor { bytes, rest, kind };
+        match (start.integer(4), start.integer(8)) {
+            (Ok(HEADER), Ok(_))
+                if Self::starts(bytes) && bytes[12..16] == (PROTOCOL as u32).to_le_bytes() =>
+            {
+                start.sizes().map(drop)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// `kind` is what the file is used as.
@@ -93,25 +128,13 @@ impl Zkey {
             *range = section(number)?;
         }
         let mut header = cursor(section(HEADER)?);
-        let moduli = [header.modulus()?, header.modulus()?];
-        let curve = [Curve::Bls12_381, Curve::Bn254]
-            .into_iter()
-            .find(|&curve| on_curve!(curve, E => moduli == moduli_of::<E>()))
-            .ok_or_else(|| kind.malformed("the .zkey is on neither bls12-381 nor bn254"))?;
-        let [wires, public_signals, domain_size] =
-            [header.integer(4)?, header.integer(4)?, header.integer(4)?];
-        if wires.max(domain_size) as u64 > MAX_POINTS {
-            let reason = format!("the limit is {MAX_POINTS} wires or constraints");
-            return Err(kind.malformed(reason));
-        }
-        if public_signals >= wires || !domain_size.is_power_of_two() {
-            return Err(kind.malformed("the sizes in the .zkey's header make no sense"));
-        }
+        let (curve, [wires, public_signals, domain_size]) = header.sizes()?;
         sections[HEADER] = header.rest;
         // Three points in G1 and three in G2; then a count, and a place and a value for each entry.
-        let header_bytes = 18 * moduli[0].len();
+        let [coordinate, scalar] = on_curve!(curve, E => moduli_of::<E>()).map(|bytes| bytes.len());
+        let header_bytes = 18 * coordinate;
         let entries = cursor(section(COEFFICIENTS)?).integer(4)? as u64;
-        let entry_bytes = 3 * 4 + moduli[1].len() as u64;
+        let entry_bytes = 3 * 4 + scalar as u64;
         if sections[HEADER].len() != header_bytes
             || sections[COEFFICIENTS].len() as u64 != 4 + entries * entry_bytes
         {
