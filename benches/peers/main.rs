@@ -49,7 +49,7 @@ fn ours<'a>(case: &'a Case, key: &'a ProvingKey) -> Contender<'a> {
 /// The proofs of a long excerpt, verified together and then one at a time.
 fn batches(case: &Case) -> Outcome<[(&'static str, Contender<'_>); 2]> {
     let (proof, key) = (case.prove(&case.key, BATCH)?, case.key.verifying_key());
-    assert_eq!(proof.windows(), BATCH);
+    assert_eq!(proof.window_count(), BATCH);
     let windows = (0..BATCH).map(|window| BareProof::of(&proof, window));
     let windows = windows.collect::<Result<Vec<_>, _>>()?;
     let together = move || Ok(timed(|| case.verify(&proof))?.1);

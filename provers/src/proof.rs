@@ -125,7 +125,7 @@ impl Proof {
     }
 
     /// The number of proofs inside: one for each window of an excerpt, else one.
-    pub fn windows(&self) -> usize {
+    pub fn window_count(&self) -> usize {
         self.windows.len()
     }
 

@@ -287,17 +287,3 @@ pub fn parse_range(text: &str) -> Result<Range<u64>, String> {
 pub fn open_sealed(path: &Path) -> Outcome<SealedFile> {
     SealedFile::open(path).map_err(Failure::reading(path))
 }
-
-/// Which proof systems a cipher's files work with, in words.
-pub fn describe_systems(cipher: &Cipher) -> (String, Vec<String>) {
-    let systems = System::supporting(cipher);
-    let words = match systems[..] {
-        [System::Halo2] => "halo2 only, which needs no setup".to_owned(),
-        [only] => format!("{only} only, which needs a trusted setup; mimc5-pallas needs none"),
-        _ => "halo2, which needs no setup, and Groth16 on bls12-381 or bn254".to_owned(),
-    };
-    (
-        format!("Proofs work with {words}."),
-        systems.iter().map(System::to_string).collect(),
-    )
-}

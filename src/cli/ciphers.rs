@@ -5,6 +5,7 @@ use keyproof::ciphers::{Cipher, Permutation};
 use keyproof::provers::{KeyFile, Progress, Statement, StatementKind, System, Unit};
 use serde_json::json;
 
+use super::verdict::describe_systems;
 use super::{Outcome, Ui};
 
 pub fn run(ui: &Ui) -> Outcome {
@@ -52,7 +53,7 @@ pub fn run(ui: &Ui) -> Outcome {
             "field": cipher.field().map(|field| field.to_string()),
             "constraints": constraints, "constraints_per_byte": per_byte, "megabytes_per_second": speed,
             "may_seal": cipher.may_seal(), "status": cipher.status(),
-            "systems": systems.iter().map(System::to_string).collect::<Vec<_>>(),
+            "systems": describe_systems(&cipher).1,
         }));
         ui.advance(1);
     }

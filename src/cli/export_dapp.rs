@@ -51,7 +51,7 @@ impl ProofArgs {
     fn read(&self) -> Outcome<BareProof> {
         let proof = Proof::read(&self.proof).map_err(Failure::reading(&self.proof))?;
         let bare = BareProof::of(&proof, self.window.unwrap_or(0))?;
-        match (self.window, proof.windows()) {
+        match (self.window, proof.window_count()) {
             (None, count @ 2..) => Err(Failure::usage(format!(
                 "this excerpt is {count} proofs; choose one with --window, from 0 to {}",
                 count - 1

@@ -37,12 +37,12 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
         FileKind::VerifyingKey => describe_setup(&VerifyingKey::read(path).map_err(failed)?),
         _ => {
             let key = KeyFile::read(path, None).map_err(failed)?;
-            let opens = if key.kind() == KeyKind::File {
-                "one sealed file"
+            let key_kind = if key.kind() == KeyKind::File {
+                "file"
             } else {
-                "all that it seals"
+                "user"
             };
-            json!({ "cipher": key.cipher().name(), "opens": opens, "status": key.cipher().status() })
+            json!({ "cipher": key.cipher().name(), "key_kind": key_kind, "status": key.cipher().status() })
         }
     };
     let (lines, object) = fields(kind, &details);
@@ -51,7 +51,14 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
 
 /// The kind and then the details, as lines and as one object.
 fn fields(kind: FileKind, details: &Json) -> (Vec<String>, Json) {
-    let mut object = json!({ "kind": kind.to_string() });
+    let name = match kind {
+        FileKind::Sealed => "sealed",
+        FileKind::Proof => "proof",
+        FileKind::ProvingKey => "proving-key",
+        FileKind::VerifyingKey => "verifying-key",
+        _ => "key",
+    };
+    let mut object = json!({ "kind": name });
     let mut lines = vec![format!("kind: {kind}")];
     for (name, value) in details.as_object().into_iter().flatten() {
         let shown = value
@@ -105,7 +112,7 @@ impl Members<'_> {
 impl Serialize for Members<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.file.member_sizes().enumerate().map(|(index, bytes)| {
-            let mut member = json!({ "index": index, "bytes": bytes });
+            let mut member = json!({ "member": index, "bytes": bytes });
             if let Some(name) = self.names.get(index) {
                 member["name"] = String::from_utf8_lossy(name).into();
             }
@@ -120,18 +127,17 @@ fn inspect_sealed(path: &Path, secret: &SecretArgs, ui: &Ui) -> Outcome {
         true => file.unlock(&secret.for_opening(file, ui)?)?.names(ui)?,
         false => file.check(ui).map(|()| Vec::new())?,
     };
-    let sealed_with = file.passphrase_cost().map_or("a key".to_owned(), |cost| {
-        format!(
-            "a passphrase (Argon2id, {} KiB, {} passes, {} lanes)",
-            cost.memory_kib, cost.passes, cost.lanes
-        )
-    });
-    let details = json!({
+    let mut details = json!({
         "cipher": file.cipher().name(), "identity": hex::encode(file.identity()),
-        "sealed_with": sealed_with,
+        "sealed_with": file.passphrase_cost().map_or("key", |_| "passphrase"),
     });
-    let (mut lines, header) = fields(FileKind::Sealed, &details);
-    lines.push(format!("members: {}", file.member_sizes().len()));
+    if let Some(cost) = file.passphrase_cost() {
+        details["argon2id_kib"] = cost.memory_kib.into();
+        details["argon2id_passes"] = cost.passes.into();
+        details["argon2id_lanes"] = cost.lanes.into();
+    }
+    details["member_count"] = file.member_sizes().len().into();
+    let (lines, header) = fields(FileKind::Sealed, &details);
     let members = Members { file, names };
     ui.report(
         lines.into_iter().chain(members.lines()),

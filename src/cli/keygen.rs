@@ -4,7 +4,8 @@ use keyproof::ciphers::Cipher;
 use keyproof::provers::KeyFile;
 use serde_json::json;
 
-use super::args::{SEALING_DEFAULT, describe_systems, warn_about};
+use super::args::{SEALING_DEFAULT, warn_about};
+use super::verdict::describe_systems;
 use super::{Outcome, Ui};
 
 #[derive(clap::Args)]

@@ -120,7 +120,9 @@ enum Command {
 pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
-        Err(error) if error.use_stderr() => return ui::usage_error(&error),
+        Err(error) if error.use_stderr() => {
+            return ui::usage_error(&error, std::env::args_os().any(|word| word == "--json"));
+        }
         Err(help) => help.exit(),
     };
     let ui = Ui::new(cli.json, cli.force);

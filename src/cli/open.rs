@@ -43,7 +43,7 @@ pub fn open(args: Args, ui: &Ui) -> Outcome {
             counted(members as u64, "member"),
             args.output.display()
         )],
-        json!({ "output": args.output.to_string_lossy(), "members": members, "renamed": renamed }),
+        json!({ "output": args.output.to_string_lossy(), "member_count": members, "renamed": renamed }),
     )
 }
 

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use keyproof::provers::sealed::{Secret, Sources};
 use serde_json::json;
 
-use super::args::{SecretArgs, describe_systems};
-use super::verdict::counted;
+use super::args::SecretArgs;
+use super::verdict::{counted, describe_systems};
 use super::{Outcome, Ui};
 
 /// A key of no more bits than this can be searched for.
@@ -74,7 +74,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
         ],
         json!({
             "output": args.output.to_string_lossy(), "cipher": cipher.name(), "identity": identity,
-            "members": members, "bytes": bytes, "systems": systems, "skipped": skipped,
+            "member_count": members, "bytes": bytes, "systems": systems, "skipped": skipped,
         }),
     )
 }

@@ -163,8 +163,14 @@ fn say(kind: &str, message: &str) {
 }
 
 /// Prints clap's complaint, which may quote an argument.
-pub fn usage_error(error: &clap::Error) -> ExitCode {
-    for line in error.render().to_string().lines() {
+pub fn usage_error(error: &clap::Error, json: bool) -> ExitCode {
+    let text = error.render().to_string();
+    let complaint = text.split("\n\n").next().unwrap_or_default();
+    _ = Ui::new(json, false).report(
+        [""; 0],
+        json!({ "error": complaint.trim_start_matches("error: ") }),
+    );
+    for line in text.lines() {
         _ = writeln!(io::stderr(), "{}", escape::line(line));
     }
     ExitCode::from(2)

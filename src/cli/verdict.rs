@@ -1,6 +1,6 @@
 //! Statements, claims and disclosed bytes, in plain words and as JSON.
 
-use keyproof::ciphers::{Domain, Value};
+use keyproof::ciphers::{Cipher, Domain, Value};
 use keyproof::provers::{Claim, Proof, Statement, System};
 use serde_json::{Value as Json, json};
 
@@ -65,16 +65,35 @@ fn circuit_values(proof: &Proof) -> [Vec<Option<String>>; 2] {
     ]
 }
 
-pub fn describe_proof(proof: &Proof) -> Json {
-    let (mut details, claim) = (describe_statement(proof.statement()), proof.claim());
-    let block = |value| Json::from(format_block(proof.statement(), value));
-    match proof.system() {
+fn add_system(details: &mut Json, system: System) {
+    match system {
         System::Groth16(curve) => {
             details["system"] = "groth16".into();
             details["curve"] = curve.to_string().into();
         }
         other => details["system"] = other.to_string().into(),
     }
+}
+
+/// Which proof systems a cipher's files work with, in words and as JSON.
+pub fn describe_systems(cipher: &Cipher) -> (String, Vec<Json>) {
+    let systems = System::supporting(cipher);
+    let words = match systems[..] {
+        [System::Halo2] => "halo2 only, which needs no setup".to_owned(),
+        [only] => format!("{only} only, which needs a trusted setup; mimc5-pallas needs none"),
+        _ => "halo2, which needs no setup, and Groth16 on bls12-381 or bn254".to_owned(),
+    };
+    let mut objects = vec![json!({}); systems.len()];
+    for (object, system) in objects.iter_mut().zip(systems) {
+        add_system(object, system);
+    }
+    (format!("Proofs work with {words}."), objects)
+}
+
+pub fn describe_proof(proof: &Proof) -> Json {
+    let (mut details, claim) = (describe_statement(proof.statement()), proof.claim());
+    let block = |value| Json::from(format_block(proof.statement(), value));
+    add_system(&mut details, proof.system());
     match claim {
         Claim::Block {
             plaintext,
@@ -111,7 +130,7 @@ pub fn describe_proof(proof: &Proof) -> Json {
         }
     }
     details["challenge_hex"] = hex::encode(proof.challenge()).into();
-    details["windows"] = proof.windows().into();
+    details["windows"] = proof.window_count().into();
     details
 }
 

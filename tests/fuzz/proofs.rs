@@ -41,7 +41,7 @@ pub fn cut(bytes: &[u8]) -> Sample {
 pub fn parse(bytes: &[u8]) -> Option<Proof> {
     let proof = unless_malformed(Proof::from_bytes(bytes))?;
     assert_eq!(proof.to_bytes(), bytes);
-    assert!(!proof.statement().to_string().is_empty() && proof.windows() > 0);
+    assert!(!proof.statement().to_string().is_empty() && proof.window_count() > 0);
     if let Ok(bare) = BareProof::of(&proof, 0) {
         assert!(bare.to_calldata().len() > 32 * bare.signals().len());
     }

@@ -148,7 +148,7 @@ fn a_vector_file_is_read_or_refused_by_name() {
         "key,plaintext,ciphertext\r\n00,01,02 # first\r\n\r\n0x3 4 5\r\n",
     ]);
     fuzz(&samples, |_, bytes| {
-        match VectorFile::read(&folder.write("answers", bytes)) {
+        match VectorFile::read(folder.write("answers", bytes)) {
             Ok(_) => true,
             Err(refusal) => {
                 assert!(refusal.to_string().contains("answers"), "{refusal}");

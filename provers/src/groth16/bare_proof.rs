@@ -29,7 +29,7 @@ impl BareProof {
             )));
         };
         let window = proof.windows.get(window).cloned().ok_or_else(|| {
-            let last = proof.windows() - 1;
+            let last = proof.window_count() - 1;
             Error::Usage(format!("the proof's windows are numbered 0 to {last}"))
         })?;
         on_curve!(curve, E => _ = read_proof::<E>(&window.bytes)?);

@@ -19,7 +19,7 @@ pub enum Member<'a> {
     /// The one with this number, counted from 0.
     Number(usize),
     /// The only one with this name or, failing that, with a name that differs only in how its
-    /// accents are encoded.
+    /// accents are encoded, or in a leading `./`.
     Name(&'a str),
 }
 

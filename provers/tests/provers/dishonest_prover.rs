@@ -36,7 +36,7 @@ pub fn split_windows(proof: &Proof, text: &[u8]) -> (Vec<u8>, Vec<Vec<u8>>) {
     (
         front.to_vec(),
         windows
-            .chunks(windows.len() / proof.windows())
+            .chunks(windows.len() / proof.window_count())
             .map(Vec::from)
             .collect(),
     )

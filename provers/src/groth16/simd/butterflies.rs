@@ -5,9 +5,11 @@ use std::mem::swap;
 
 use zeroize::Zeroizing;
 
+use super::lanes::Prime;
 use super::{LANES, Pass, Words};
 
-type Elements<F> = super::elements::Elements<F, 11, 1>;
+const LIMBS: usize = 11;
+type Elements<F> = super::elements::Elements<F, LIMBS, 1>;
 
 /// Each level adds a unit going forwards, and a product takes ten.
 pub(in crate::groth16) const MAX_LEVELS: u32 = 7;
@@ -16,6 +18,7 @@ pub(in crate::groth16) const MAX_LEVELS: u32 = 7;
 ///
 /// They start below R / 500 in size, and each level at most doubles that.
 pub(super) fn run<F: Words>(values: &mut [F], pass: &Pass<F>) {
+    const { assert!(Prime::<F, LIMBS>::MOST_UNITS >= 10.0) };
     let (stride, height) = (pass.block >> pass.levels, 1 << pass.levels);
     let mut storage = Zeroizing::new(vec![Elements::<F>::ZERO; height + 2].into_boxed_slice());
     let mut rows: Vec<_> = storage.iter_mut().collect();

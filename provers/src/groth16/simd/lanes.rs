@@ -53,7 +53,7 @@ impl<const L: usize> Lanes<L> {
 }
 
 /// The constants of a field's prime, p.
-struct Prime<F, const L: usize>(PhantomData<F>);
+pub(super) struct Prime<F, const L: usize>(PhantomData<F>);
 
 impl<F: Words, const L: usize> Prime<F, L> {
     /// Its limbs, of one unit.
@@ -72,6 +72,12 @@ impl<F: Words, const L: usize> Prime<F, L> {
     const NEGATED_INVERSE: f64 = {
         let inverse = (F::PRIME[0] as u32).wrapping_pow((1 << 31) - 1);
         (inverse.wrapping_neg() << (32 - BITS)) as i32 as f64 / (1u64 << 32) as f64
+    };
+    /// The largest u that [`products`] may be given.
+    pub(super) const MOST_UNITS: f64 = {
+        let column = L as f64 * (1u64 << 46) as f64 * 1.001;
+        let roundable = (1u64 << 51) as f64 / Self::NEGATED_INVERSE.abs();
+        roundable.min((1u64 << 53) as f64) / column - 1.0
     };
     /// The weight of the top limb, over p.
     const RECIPROCAL: f64 = 1.0 / (Self::LIMBS[L - 1] + Self::LIMBS[L - 2] / RADIX);

@@ -1,4 +1,5 @@
-//! The prover's two inner loops, eight elements at a time, on x86-64 with AVX2 or AVX-512.
+//! Sums of points and FFTs, eight elements at a time, on x86-64 with AVX2 or AVX-512. The verifier
+//! and the check of a key use the sums too, on a stranger's points, so they bear on soundness.
 //!
 //! Each function may decline, and the caller then does the work with arkworks.
 

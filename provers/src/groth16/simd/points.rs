@@ -11,6 +11,7 @@ use ark_ff::Zero;
 use zeroize::Zeroizing;
 
 use super::elements::Elements;
+use super::lanes::Prime;
 use super::{Group, LANES, Pick, Words};
 
 /// Eight x and eight y, or the rises and the runs of eight lines.
@@ -26,6 +27,7 @@ struct Batch<F: Words, const L: usize, const D: usize> {
 
 impl<F: Words, const L: usize, const D: usize> Batch<F, L, D> {
     fn new(count: usize) -> Self {
+        const { assert!(Prime::<F, L>::MOST_UNITS >= 4.0) };
         let pairs = || Zeroizing::new(vec![Pair::default(); count].into_boxed_slice());
         Self {
             one: Elements::loaded(&[F::ONE; LANES], &Elements::<F, L, D>::SAME_FORM),
