@@ -1,9 +1,9 @@
 //! Tells the kinds of key file apart, and reads and writes our own.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, BufReader, Read};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use keyproof_ciphers::Cipher;
 
@@ -62,21 +62,35 @@ pub(super) fn read_proving_key(path: &Path, progress: &dyn Progress) -> Result<P
     if snarkjs::starts_as_json(&file.start) {
         return Err(kind.malformed("it is JSON; the proving key of a ceremony is its .zkey"));
     }
-    Reader::new(&file.start[..], kind, path)?;
-    let bytes = file.whole(kind)?;
-    let mut reader = Reader::new(&bytes[..], kind, path)?;
+    let hasher = Mutex::default();
+    let source = BufReader::new(file.start.chain(&file.file));
+    let mut reader = Reader::new(Hashed(source, &hasher), kind, path)?;
     let (curve, statement) = read_front(&mut reader)?;
     let inner: Box<dyn Prove> =
-        on_curve!(curve, E => Box::new(read_own::<E>(&bytes, reader, &statement, progress)?));
+        on_curve!(curve, E => Box::new(read_own::<E>(reader, &hasher, &statement, progress)?));
     let circuit = Circuit::Named(statement);
     Ok(ProvingKey { circuit, inner })
+}
+
+/// Hashes what is read through it.
+struct Hashed<'a, R>(R, &'a Mutex<blake3::Hasher>);
+
+impl<R: Read> Read for Hashed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.0.read(buffer)?;
+        self.1
+            .lock()
+            .expect("no holder panics")
+            .update(&buffer[..length]);
+        Ok(length)
+    }
 }
 
 /// Compiles the statement while the points are read, if it is small whatever the file says. A few
 /// bytes can name a LowMC instance or a MAC that takes hours, so those wait for a caller to ask.
 fn read_own<E: Engine>(
-    bytes: &[u8],
-    mut reader: Reader<&[u8]>,
+    mut reader: Reader<impl Read + Send>,
+    hasher: &Mutex<blake3::Hasher>,
     statement: &Statement,
     progress: &dyn Progress,
 ) -> Result<Proving<E>, Error> {
@@ -86,9 +100,10 @@ fn read_own<E: Engine>(
     let compile = || small.then(|| Compiled::new(statement, Reduction::Arkworks));
     let read = || {
         let key = read_proving_points::<E>(&mut reader)?;
+        let digest = hasher.lock().expect("no holder panics").finalize();
         let stated = reader.array::<DIGEST_BYTES>()?;
         reader.finish()?;
-        let digest = blake3::hash(&bytes[..bytes.len() - DIGEST_BYTES]);
+
         if digest != stated {
             let reason = "it is damaged: it does not match its digest";
             return Err(FileKind::ProvingKey.malformed(reason));
@@ -128,7 +143,7 @@ pub(super) fn read_verifying_key(path: &Path) -> Result<VerifyingKey, Error> {
         Ok(Box::new(key))
     }
     let (file, kind) = (KeyFile::open(path)?, FileKind::VerifyingKey);
-    let source = std::io::BufReader::new(file.start.chain(&file.file));
+    let source = BufReader::new(file.start.chain(&file.file));
     let (inner, circuit) = if Zkey::starts(&file.start) {
         let zkey = Zkey::new(file.whole(kind)?, kind)?;
         let inner = on_curve!(zkey.curve, E => checked::<E>(zkey.verifying_key()?)?);

@@ -17,6 +17,7 @@ use crate::encoding::{Reader, Writer};
 
 /// No circuit within the limits has more wires.
 pub(super) const MAX_POINTS: u64 = 1 << 24;
+const READ_AT_ONCE: usize = 256;
 /// Each tries eight random subsets of the points.
 const PASSES: usize = 10;
 
@@ -46,7 +47,12 @@ pub(super) fn write<C: Group>(writer: &mut Writer, points: &[Affine<C>]) {
 /// Reads points and does not check them.
 pub(super) fn read<C: Group>(reader: &mut Reader<impl Read>) -> Result<Vec<Affine<C>>, Error> {
     let count = reader.bounded::<4>("the number of points", MAX_POINTS)? as usize;
-    decode(&reader.bytes(count * point_bytes::<C>())?).map_err(|reason| reader.malformed(reason))
+    let mut points = Vec::new();
+    while points.len() < count {
+        let bytes = reader.bytes((count - points.len()).min(READ_AT_ONCE) * point_bytes::<C>())?;
+        points.extend(decode(&bytes).map_err(|reason| reader.malformed(reason))?);
+    }
+    Ok(points)
 }
 
 /// Each coordinate's parts are in Montgomery form and little-endian, and infinity is all zeros.

@@ -116,6 +116,17 @@ fn gather<C: Group, const L: usize, const D: usize>(
     (!zeros).then_some(())
 }
 
+/// Brings points into the cache. In so short a loop, many misses are served at once.
+fn fetch<'a, C: Group>(points: impl Iterator<Item = &'a Affine<C>>) {
+    let mut any = 0;
+    for point in points {
+        for part in 0..C::BaseField::DEGREE {
+            any |= point.x.words(part)[0] | point.y.words(part)[C::BaseField::WORDS - 1];
+        }
+    }
+    std::hint::black_box(any);
+}
+
 pub(super) fn sums<C: Group, const L: usize, const D: usize>(
     points: &[Affine<C>],
     lists: &[&[Pick]],
@@ -143,6 +154,12 @@ pub(super) fn sums<C: Group, const L: usize, const D: usize>(
         if count == 0 {
             break;
         }
+        fetch(
+            padded[..count]
+                .as_flattened()
+                .iter()
+                .map(|list| &points[list[step].index()]),
+        );
         batch.advance(count, 1.0, |index, sum, [rise, run]| {
             gather([run, rise], points, |lane| padded[index][lane][step], sum)
         })?;
