@@ -27,7 +27,8 @@ struct Batch<F: Words, const L: usize, const D: usize> {
 
 impl<F: Words, const L: usize, const D: usize> Batch<F, L, D> {
     fn new(count: usize) -> Self {
-        const { assert!(Prime::<F, L>::MOST_UNITS >= 4.0) };
+        // This is evaluated for the lengths that the field does not use, too.
+        const { assert!(F::WORDS != 24 * L / 64 || Prime::<F, L>::MOST_UNITS >= 4.0) };
         let pairs = || Zeroizing::new(vec![Pair::default(); count].into_boxed_slice());
         Self {
             one: Elements::loaded(&[F::ONE; LANES], &Elements::<F, L, D>::SAME_FORM),
