@@ -20,7 +20,7 @@
 //! // The owner seals a file, and later discloses one member.
 //! std::fs::write(&memo, "The board was told.")?;
 //! let secret = Secret::Key(KeyFile::generate(&"mimc".parse()?));
-//! Sources::collect(&[memo])?.seal(&secret, Output::create(&sealed, Existing::Keep)?, &Silent)?;
+//! Sources::collect(&[memo])?.seal(&secret, Output::create(&sealed, Existing::Refuse)?, &Silent)?;
 //! let file = SealedFile::open(&sealed)?;
 //! let proof = Prover::new().member(&file.unlock(&secret)?, "memo.txt")?.to_bytes();
 //!

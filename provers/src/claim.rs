@@ -1,4 +1,4 @@
-//! What a proof asserts, and the public signals that follow from it and from the file.
+//! What a proof asserts, and how a file holds that.
 
 use std::io::Read;
 use std::ops::Range;
@@ -30,29 +30,29 @@ pub enum Claim {
     /// Some key gives the message this `tag`.
     #[non_exhaustive]
     Mac { tag: Value },
-    /// The prover holds the key of the sealed file with the identity `file`.
+    /// The prover holds the key of the sealed file with this `identity`.
     #[non_exhaustive]
-    Key { file: [u8; 32] },
+    Key { identity: [u8; 32] },
     /// `key` opens member number `member` of that file.
     #[non_exhaustive]
     Member {
-        file: [u8; 32],
+        identity: [u8; 32],
         member: usize,
         key: Key,
     },
     /// That member holds `bytes`, from offset `start`.
     #[non_exhaustive]
     Excerpt {
-        file: [u8; 32],
+        identity: [u8; 32],
         member: usize,
         start: u64,
         bytes: Vec<u8>,
     },
-    /// Under the key that has `key_tag`, the OpenSSL file with the identity `file` holds `bytes`,
+    /// Under the key that has `key_tag`, the OpenSSL file with this `identity` holds `bytes`,
     /// from offset `start`.
     #[non_exhaustive]
     Openssl {
-        file: [u8; 32],
+        identity: [u8; 32],
         key_tag: Vec<Value>,
         start: u64,
         bytes: Vec<u8>,
@@ -70,15 +70,15 @@ pub enum Claim {
 
 impl Claim {
     /// The identity of the file that it is about.
-    pub fn file(&self) -> Option<[u8; 32]> {
+    pub fn identity(&self) -> Option<[u8; 32]> {
         match self {
             Self::Block { .. } | Self::Mac { .. } | Self::Circuit { .. } | Self::Aead { .. } => {
                 None
             }
-            Self::Key { file }
-            | Self::Member { file, .. }
-            | Self::Excerpt { file, .. }
-            | Self::Openssl { file, .. } => Some(*file),
+            Self::Key { identity }
+            | Self::Member { identity, .. }
+            | Self::Excerpt { identity, .. }
+            | Self::Openssl { identity, .. } => Some(*identity),
         }
     }
 
@@ -118,7 +118,7 @@ impl Claim {
     }
 
     /// The inputs and the outputs of a claim that has no block cipher, each after its width.
-    fn ports(&self, statement: &Statement) -> [Vec<(usize, &Value)>; 2] {
+    pub(crate) fn ports(&self, statement: &Statement) -> [Vec<(usize, &Value)>; 2] {
         match (self, statement.interface()) {
             (Self::Circuit { public, outputs }, Some(interface)) => [
                 interface
@@ -143,7 +143,7 @@ impl Claim {
             return;
         };
         let block = cipher.block_domain();
-        if let Some(file) = self.file() {
+        if let Some(file) = self.identity() {
             writer.bytes(&file);
         }
         if let Some(member) = self.member() {
@@ -217,216 +217,27 @@ impl Claim {
                 tag: reader.value(block)?,
             },
             StatementKind::Key => Self::Key {
-                file: reader.array()?,
+                identity: reader.array()?,
             },
             StatementKind::Member => Self::Member {
-                file: reader.array()?,
+                identity: reader.array()?,
                 member: member(reader)?,
                 key: Key::new(reader.value(cipher.key_domain())?),
             },
             StatementKind::Excerpt => Self::Excerpt {
-                file: reader.array()?,
+                identity: reader.array()?,
                 member: member(reader)?,
                 start: start(reader)?,
                 bytes: bytes(reader)?,
             },
             StatementKind::Openssl => Self::Openssl {
-                file: reader.array()?,
+                identity: reader.array()?,
                 key_tag: reader.values(block, keys::tag_blocks(cipher))?,
                 start: start(reader)?,
                 bytes: bytes(reader)?,
             },
             other => unreachable!("`{other}` has no block cipher"),
         })
-    }
-}
-
-/// What the prover and the verifier each take from their own copy of the file.
-#[derive(Clone, Copy)]
-pub(crate) enum Evidence<'a> {
-    None,
-    Message(&'a [u8]),
-    /// The associated data and the ciphertext.
-    Aead(&'a [u8], &'a [u8]),
-    /// The file and, for an excerpt, the ciphertext of the chunks that it touches.
-    Sealed(&'a SealedFile, &'a [u8]),
-    Openssl(&'a Extract),
-}
-
-/// The public signals of one proof.
-#[derive(Default)]
-pub(crate) struct Instance {
-    pub(crate) outputs: Vec<Value>,
-    pub(crate) inputs: Vec<Value>,
-}
-
-impl Instance {
-    pub(crate) fn signals(&self) -> Vec<Value> {
-        [&self.outputs[..], &self.inputs].concat()
-    }
-
-    /// Adds pairs that the key must map one to the other.
-    fn encrypts(&mut self, cipher: &Cipher, plaintexts: &[Value], ciphertexts: &[Value]) {
-        let split = |block| signals::split(cipher.block_domain(), block);
-        self.inputs.extend(plaintexts.iter().flat_map(split));
-        self.outputs.extend(ciphertexts.iter().flat_map(split));
-    }
-}
-
-/// A claim with all that it is bound to. The prover and the verifier both get every public signal
-/// from here.
-pub(crate) struct Binding<'a> {
-    pub(crate) statement: &'a Statement,
-    pub(crate) claim: &'a Claim,
-    pub(crate) evidence: Evidence<'a>,
-    pub(crate) challenge: &'a [u8],
-}
-
-impl Binding<'_> {
-    /// The signals of window number `index`, which covers `chunks`.
-    pub(crate) fn instance(&self, index: usize, chunks: &Range<u64>) -> Instance {
-        let mut instance = match self.statement.cipher() {
-            Some(cipher) => self.cipher_signals(cipher, chunks),
-            None => self.function_signals(),
-        };
-        instance
-            .inputs
-            .push(self.statement.context(&self.subject(index), self.challenge));
-        instance
-    }
-
-    fn function_signals(&self) -> Instance {
-        let [mut inputs, outputs] = self.claim.ports(self.statement).map(signals_of);
-        if let Evidence::Aead(data, ciphertext) = self.evidence {
-            for bytes in [data, ciphertext] {
-                inputs.extend(signals_of([(
-                    8 * bytes.len(),
-                    &Value::from_be_bytes(bytes),
-                )]));
-            }
-        }
-        Instance { outputs, inputs }
-    }
-
-    fn cipher_signals(&self, cipher: &Cipher, chunks: &Range<u64>) -> Instance {
-        let claim = self.claim;
-        let mut instance = Instance::default();
-        if let Evidence::Sealed(file, _) = self.evidence {
-            instance.encrypts(cipher, &file.tag_inputs, &file.tag);
-            if let Some(member) = claim.member() {
-                instance.encrypts(cipher, &file.header.member_key_inputs(member), &[]);
-            }
-        }
-        match (claim, self.evidence) {
-            (
-                Claim::Block {
-                    plaintext,
-                    ciphertext,
-                },
-                Evidence::None,
-            ) => {
-                instance.encrypts(
-                    cipher,
-                    std::slice::from_ref(plaintext),
-                    std::slice::from_ref(ciphertext),
-                );
-            }
-            (Claim::Mac { tag }, Evidence::Message(message)) => {
-                instance.inputs = Encryptor::message_signals(cipher.block_domain(), message);
-                instance.outputs = signals::split(cipher.block_domain(), tag);
-            }
-            (Claim::Key { .. }, Evidence::Sealed(..)) => {}
-            (Claim::Member { key, .. }, Evidence::Sealed(..)) => {
-                instance
-                    .outputs
-                    .extend(signals::split(cipher.key_domain(), key.expose()));
-            }
-            (
-                Claim::Excerpt {
-                    member,
-                    start,
-                    bytes,
-                    ..
-                },
-                Evidence::Sealed(file, ciphertext),
-            ) => {
-                let nonce = file.header.nonce(*member, Part::Content);
-                add_slots(
-                    &mut instance,
-                    cipher,
-                    chunks,
-                    &nonce,
-                    ciphertext,
-                    (*start, bytes),
-                );
-            }
-            (
-                Claim::Openssl {
-                    file,
-                    key_tag,
-                    bytes,
-                    ..
-                },
-                Evidence::Openssl(extract),
-            ) => {
-                instance.encrypts(cipher, &openssl::key_tag_inputs(cipher, file), key_tag);
-                // Spare slots repeat the window's last block.
-                for slot in 0..window::openssl_blocks(cipher) as u64 {
-                    let (input, output) =
-                        extract.pair((chunks.start + slot).min(chunks.end - 1), bytes);
-                    instance.encrypts(cipher, &[input], &[output]);
-                }
-            }
-            _ => unreachable!("each claim is given its own kind of evidence"),
-        }
-        instance
-    }
-
-    /// The file, the member, the whole range and the window, as far as they apply.
-    fn subject(&self, window: usize) -> Vec<Vec<u8>> {
-        let member = self.claim.member().map(|member| member as u64);
-        let range = self
-            .claim
-            .range()
-            .map(|range| [range.start, range.end, window as u64]);
-        let numbers = member.into_iter().chain(range.into_iter().flatten());
-        let file = self.claim.file().map(Vec::from);
-        file.into_iter()
-            .chain(numbers.map(|number| number.to_string().into_bytes()))
-            .collect()
-    }
-}
-
-/// Adds each slot's counter, ciphertext and mask as inputs, and its shown bytes as outputs.
-fn add_slots(
-    instance: &mut Instance,
-    cipher: &Cipher,
-    chunks: &Range<u64>,
-    nonce: &Value,
-    ciphertext: &[u8],
-    (start, bytes): (u64, &[u8]),
-) {
-    let domain = cipher.block_domain();
-    let (size, stored_size) = (domain.chunk_bytes() as u64, domain.bytes());
-    for slot in Slot::all(cipher) {
-        // A spare slot repeats the window's first chunk, and shows none of it.
-        let held = slot.chunk(chunks);
-        let chunk = held.unwrap_or(chunks.start);
-        let (mut plaintext, mut shown) = (vec![0; size as usize], 0..0);
-        if held.is_some() {
-            let (from, to) = (
-                start.max(chunk * size),
-                (start + bytes.len() as u64).min((chunk + 1) * size),
-            );
-            shown = (from - chunk * size) as usize..(to - chunk * size) as usize;
-            plaintext[shown.clone()]
-                .copy_from_slice(&bytes[(from - start) as usize..(to - start) as usize]);
-        }
-        let stored = &ciphertext[(chunk - start / size) as usize * stored_size..];
-        let stored = domain.reduce(&domain.read_chunk(&stored[..stored.len().min(stored_size)]));
-        let inputs = [Counter::input(domain, nonce, chunk), stored];
-        instance.encrypts(cipher, &inputs, &[Value::from_be_bytes(&plaintext)]);
-        instance.inputs.push(slot.mask(size as usize, &shown));
     }
 }
 

@@ -127,7 +127,7 @@ impl KeyFile {
     /// Writes the key where no file is yet, readable by its owner alone.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let mut output =
-            Output::create_private(&path, Existing::Keep).map_err(|error| match error {
+            Output::create_private(&path, Existing::Refuse).map_err(|error| match error {
                 Error::Exists(path) => Error::Usage(format!(
                     "{} already exists, and a key never replaces a file",
                     path.display()

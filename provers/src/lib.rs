@@ -3,6 +3,7 @@
 //! A [`Prover`] makes a [`Proof`]. A [`Verifier`] states what it expects, and the proof only
 //! supports that. No outside audit has been done.
 
+mod binding;
 mod cache;
 mod claim;
 mod encoding;

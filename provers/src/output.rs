@@ -12,7 +12,7 @@ use crate::{Error, FileKind};
 pub enum Existing {
     /// Fail.
     #[default]
-    Keep,
+    Refuse,
     /// Replace it, once the new one is whole.
     Replace,
 }
@@ -28,7 +28,7 @@ impl Existing {
             Ok(_) if matches!(FileKind::of(path), Ok(Some(FileKind::Key))) => {
                 refuse("already exists and is a key file, which is never replaced")
             }
-            Ok(_) if self == Self::Keep => Err(Error::Exists(path.to_owned())),
+            Ok(_) if self == Self::Refuse => Err(Error::Exists(path.to_owned())),
             Ok(_) => Ok(()),
         }
     }
@@ -42,7 +42,7 @@ impl Existing {
 ///
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("result");
-/// let mut output = Output::create(&path, Existing::Keep)?;
+/// let mut output = Output::create(&path, Existing::Refuse)?;
 /// output.append(b"whole")?;
 /// assert!(!path.exists());
 /// output.commit()?;
@@ -94,6 +94,7 @@ impl Output {
     }
 
     /// Appends whatever `write` writes, through a buffer.
+    #[doc(hidden)]
     pub fn append_with(
         &mut self,
         write: impl FnOnce(&mut io::BufWriter<&fs::File>) -> io::Result<()>,
@@ -119,7 +120,7 @@ impl Output {
     pub fn commit(self) -> Result<(), Error> {
         self.existing.check(&self.path)?;
         let placed = match self.existing {
-            Existing::Keep => self.file.persist_noclobber(&self.path),
+            Existing::Refuse => self.file.persist_noclobber(&self.path),
             Existing::Replace => self.file.persist(&self.path),
         };
         placed

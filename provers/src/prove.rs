@@ -8,7 +8,7 @@ use keyproof_ciphers::modes::{Counter, Mac, MacMode};
 use keyproof_ciphers::{Cipher, Key, Value};
 use keyproof_gadgets::signals;
 
-use crate::claim::{Binding, Evidence, Instance};
+use crate::binding::{Binding, Evidence, Instance};
 use crate::groth16::ProvingKey;
 use crate::proof::{MAX_CHALLENGE_BYTES, Window};
 use crate::sealed::{Located, Member, Part, Passage, Unlocked, keys};
@@ -18,7 +18,7 @@ pub use function::Input;
 
 /// Makes proofs: with halo2 and no setup, unless it is given a Groth16 key.
 ///
-/// Each circuit is compiled once and kept, so keep a prover or its key to prove again.
+/// The last circuit stays compiled, so keep a prover or its key to prove it again.
 ///
 /// ```
 /// use keyproof_provers::{KeyFile, Prover, Verifier};
@@ -117,7 +117,7 @@ impl<'a> Prover<'a> {
         let statement = self.statement(StatementKind::Key, sealed.file.cipher())?;
         sealed.file.check(self.progress)?;
         let claim = Claim::Key {
-            file: sealed.file.identity(),
+            identity: sealed.file.identity(),
         };
         self.prove(
             statement,
@@ -136,7 +136,7 @@ impl<'a> Prover<'a> {
         let statement = self.statement(StatementKind::Member, sealed.file.cipher())?;
         let member = sealed.find(member.into(), self.progress)?;
         let claim = Claim::Member {
-            file: sealed.file.identity(),
+            identity: sealed.file.identity(),
             member,
             key: sealed.member_key(member)?,
         };
@@ -179,7 +179,7 @@ impl<'a> Prover<'a> {
             ));
         }
         let claim = Claim::Excerpt {
-            file: file.identity(),
+            identity: file.identity(),
             member,
             start: range.start,
             bytes: plaintext[(range.start % size) as usize..][..(range.end - range.start) as usize]
@@ -208,7 +208,7 @@ impl<'a> Prover<'a> {
         let key = secret.key_for(cipher, &extract)?;
         let keyed = cipher.with_key(&key)?;
         let claim = Claim::Openssl {
-            file: extract.identity,
+            identity: extract.identity,
             key_tag: keys::encrypt_all(
                 &keyed,
                 &openssl::key_tag_inputs(cipher, &extract.identity),
@@ -297,17 +297,5 @@ impl<'a> Prover<'a> {
             claim,
             windows,
         })
-    }
-}
-
-impl Instance {
-    /// Refuses to prove a claim that the key does not bear out.
-    pub(crate) fn check_outputs(&self, computed: impl Iterator<Item = Value>) -> Result<(), Error> {
-        match computed.eq(self.outputs.iter().cloned()) {
-            true => Ok(()),
-            false => Err(Error::WrongKey(
-                "it does not give what the claim says".into(),
-            )),
-        }
     }
 }

@@ -10,7 +10,8 @@ use keyproof_ciphers::modes::MacMode;
 use keyproof_ciphers::{Cipher, Key, Value};
 use keyproof_gadgets::boolean::Circuit;
 
-use crate::claim::{self, Binding, Evidence};
+use crate::binding::{Binding, Evidence};
+use crate::claim;
 use crate::groth16::VerifyingKey;
 use crate::sealed::{Body, Part, SealedFile};
 use crate::{Claim, Error, Output, Progress, Proof, Silent, StatementKind};
@@ -114,7 +115,7 @@ impl<'a> Verifier<'a> {
         /// All the bytes that the proof must disclose.
         text(text: &[u8]) => text = text.to_vec();
         /// Where the disclosed bytes go, once the proof has passed.
-        output(output: Output) => output = output;
+        disclose_to(output: Output) => output = output;
         /// Reports on long work.
         progress(progress: &'a dyn Progress) => progress = progress;
     }
@@ -202,7 +203,7 @@ impl<'a> Verifier<'a> {
 
     fn verify_sealed(&mut self, proof: &Proof) -> Result<Option<Disclosed>, Error> {
         let file = SealedFile::open(self.path())?;
-        if proof.claim.file() != Some(file.identity())
+        if proof.claim.identity() != Some(file.identity())
             || proof.statement.cipher() != Some(file.cipher())
         {
             return reject("it is about another sealed file");
@@ -279,7 +280,7 @@ impl<'a> Verifier<'a> {
         let range = start..start + bytes.len() as u64;
         let extract =
             openssl::Extract::read(self.path(), &range, self.reporter(), Error::Rejected)?;
-        if proof.claim.file() != Some(extract.identity) {
+        if proof.claim.identity() != Some(extract.identity) {
             return reject("it is about another file");
         }
         let Some(text) = extract.without_padding(bytes) else {

@@ -1,6 +1,7 @@
 //! Options that several commands share.
 
 mod circuit;
+mod read;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -12,10 +13,8 @@ use keyproof::provers::sealed::{SealedFile, Secret};
 use keyproof::provers::{Error, KeyFile, Passphrase, Statement, StatementKind, System};
 
 use super::{Failure, Outcome, Ui};
-pub use circuit::{
-    CircuitArgs, Lengths, gadget_gates, indexed, parse_bits, read_bytes, read_secret_value,
-    read_text,
-};
+pub use circuit::{CircuitArgs, Lengths, gadget_gates};
+pub use read::{indexed, parse_bits, read_bytes, read_secret_value, read_text};
 
 /// The cipher of new keys.
 pub const SEALING_DEFAULT: &str = "aes-256";

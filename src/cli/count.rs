@@ -12,7 +12,7 @@ use super::{Failure, Outcome, Ui};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  keyproof count excerpt --cipher speedy --system plonkish\n  keyproof count circuit aes_128.txt --secret 0"
+    after_help = "Examples:\n  keyproof count excerpt --cipher speedy --system plonkish\n  keyproof count circuit aes_128.txt --secret 0\n\nWithout --cipher it counts lowmc."
 )]
 pub struct Args {
     /// key, member, excerpt, block, mac, openssl, circuit or aead

@@ -87,7 +87,7 @@ pub fn run(command: Command, ui: &Ui) -> Outcome {
             let signals = decimal_signals(&proof);
             ui.report(
                 [&calldata],
-                json!({ "calldata": calldata, "proof": points, "public_signals": signals }),
+                json!({ "calldata": calldata, "proof": points, "signals": signals }),
             )
         }
     }

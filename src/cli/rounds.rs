@@ -27,8 +27,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     let rounds = Rounds::new(n, k, m, d)?;
     let v3 = rounds.v3();
     let cipher = format!("lowmc-{n}-{k}-{m}-{v3}");
-    let mut details =
-        json!({ "rounds": v3, "rounds_v3": v3, "rounds_v2": rounds.v2, "cipher": cipher });
+    let mut details = json!({ "rounds": v3, "rounds_v2": rounds.v2, "cipher": cipher });
     let mut lines = vec![
         v3.to_string(),
         format!("The v3 formula gives {cipher} for 2^{d} blocks of data, as the largest of:"),

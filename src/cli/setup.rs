@@ -26,12 +26,6 @@ pub struct Args {
 
 pub fn run(args: Args, ui: &Ui) -> Outcome {
     let statement = args.options.statement(args.statement, ui)?;
-    if statement.kind() == StatementKind::Permutation {
-        return Err(Failure::usage(format!(
-            "{} has no key and anyone can invert it, so there is nothing to prove",
-            statement.subject_name()
-        )));
-    }
     let own_curve = statement
         .cipher()
         .map_or(Curve::Bls12_381, Curve::default_for);

@@ -19,6 +19,7 @@ pub struct Ui {
     json: bool,
     force: bool,
     reported: AtomicBool,
+    last_warning: Mutex<String>,
     bar: Mutex<Option<ProgressBar>>,
 }
 
@@ -28,6 +29,7 @@ impl Ui {
             json,
             force,
             reported: AtomicBool::new(false),
+            last_warning: Mutex::default(),
             bar: Mutex::new(None),
         }
     }
@@ -55,17 +57,22 @@ impl Ui {
         }
     }
 
-    /// Tells the user something beside the result.
+    /// Tells the user something beside the result, unless it has just been said.
     pub fn warn(&self, message: impl AsRef<str>) {
         self.set_bar(None);
-        say("warning", message.as_ref());
+        if let Ok(mut last) = self.last_warning.lock()
+            && *last != message.as_ref()
+        {
+            message.as_ref().clone_into(&mut last);
+            say("warning", &last);
+        }
     }
 
     pub fn existing(&self) -> Existing {
         if self.force {
             Existing::Replace
         } else {
-            Existing::Keep
+            Existing::Refuse
         }
     }
 

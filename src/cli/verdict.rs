@@ -118,7 +118,9 @@ pub fn describe_proof(proof: &Proof) -> Json {
     let optional = [
         (
             "identity",
-            claim.file().map(|identity| hex::encode(identity).into()),
+            claim
+                .identity()
+                .map(|identity| hex::encode(identity).into()),
         ),
         ("member", claim.member().map(Json::from)),
         ("start", claim.range().map(|range| range.start.into())),
@@ -140,7 +142,7 @@ pub fn claim_in_words(proof: &Proof) -> Vec<String> {
     let block = |value| format_block(statement, value);
     let identity = format!(
         "  identity   {}",
-        claim.file().map(hex::encode).unwrap_or_default()
+        claim.identity().map(hex::encode).unwrap_or_default()
     );
     let holds = format!("The prover holds the {cipher} key of the sealed file");
     let range = claim.range().unwrap_or_default();

@@ -187,7 +187,7 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
         expected.text.as_deref().map(str::as_bytes),
         Verifier::text,
     );
-    let verified = with(verifier, output, Verifier::output).verify(&proof)?;
+    let verified = with(verifier, output, Verifier::disclose_to).verify(&proof)?;
     cipher.inspect(|cipher| warn_about(cipher, ui));
     report(&proof, &verified, key.as_ref(), expected, ui)
 }

@@ -23,7 +23,7 @@ pub fn run(proof: &Path, signals: &Path, vk: &Path, ui: &Ui) -> Outcome {
     ));
     let details = json!({
         "valid": true, "system": "groth16", "curve": key.curve().to_string(),
-        "public_signals": signals, "setup": setup,
+        "signals": signals, "setup": setup,
     });
     ui.report(lines, details)
 }

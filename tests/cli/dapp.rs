@@ -131,7 +131,7 @@ fn bad_values_are_refused_on_bls12_381() {
 #[test]
 fn exports_hold_the_proof_and_its_signals() {
     let (sandbox, ciphertext) = exported("mimc5-bn254");
-    let signals = sandbox.json(VERIFY)["public_signals"].clone();
+    let signals = sandbox.json(VERIFY)["signals"].clone();
     assert_eq!([&signals[0], &signals[1]], [&ciphertext, "7"]);
 
     let proof = read(&sandbox, "out/proof.json");
@@ -195,4 +195,20 @@ fn mistakes_are_named() {
         b"zkey\x01\0\0\0\x01\0\0\0\x01\0\0\0\xff\xff\xff\xff\xff\xff\xff\xff",
     );
     sandbox.fails(&format!("{prove} short.zkey"), 2, "cut short");
+}
+
+#[test]
+fn a_key_that_names_no_circuit_leaves_nothing_to_the_prover() {
+    let sandbox = crate::fixtures::copy();
+    let verify = |name: &str| {
+        sandbox.ok(&format!(
+            "export snarkjs {name}-bn254.proof --vk {name}-bn254.vk -o {name}"
+        ));
+        format!("verify {name}-bn254.proof --vk {name}/verification_key.json")
+    };
+    sandbox.fails(&verify("mac"), 2, "give the .zkey");
+    sandbox.fails(&verify("aead"), 2, "give the .zkey");
+    let circuit = format!("{} --file adder.txt", verify("circuit"));
+    sandbox.fails(&circuit, 2, "input 1 needs --public");
+    sandbox.ok(&format!("{circuit} --public 1=2"));
 }

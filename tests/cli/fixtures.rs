@@ -8,8 +8,7 @@ use crate::sandbox::{Sandbox, repository};
 
 const MEMBERS: [&str; 2] = ["papers/memo.txt", "papers/notes/numbers.txt"];
 
-/// A copy of the fixtures, and the commands that start with this word.
-fn commands(word: &str) -> (Sandbox, Vec<String>) {
+pub fn copy() -> Sandbox {
     let (sandbox, folder) = (Sandbox::new(), repository("tests/fixtures/v1"));
     let top = folder
         .read_dir()
@@ -22,6 +21,12 @@ fn commands(word: &str) -> (Sandbox, Vec<String>) {
         let name = path.strip_prefix(&folder).unwrap().to_str().unwrap();
         sandbox.write(name, std::fs::read(&path).unwrap());
     }
+    sandbox
+}
+
+/// A copy of the fixtures, and the commands that start with this word.
+fn commands(word: &str) -> (Sandbox, Vec<String>) {
+    let sandbox = copy();
     let text = String::from_utf8(sandbox.read("commands.txt")).unwrap();
     let lines = text.lines().filter(|line| line.starts_with(word));
     let lines: Vec<_> = lines.map(String::from).collect();
@@ -107,7 +112,7 @@ fn proving_keys_prove_under_their_verifying_keys() {
 /// system's byte and the circuit's version follow.
 #[test]
 fn a_later_version_of_any_file_asks_for_an_upgrade() {
-    let (sandbox, _) = commands("");
+    let sandbox = copy();
     let (format, circuit) = (15, 18);
     for (name, places) in [
         ("aes-256.key", &["keyproof-key ".len()][..]),
@@ -123,47 +128,4 @@ fn a_later_version_of_any_file_asks_for_an_upgrade() {
             sandbox.fails("inspect later", 2, "upgrade keyproof");
         }
     }
-}
-
-/// Scripts read these by the names in `docs/scripting.md`.
-#[test]
-fn json_keeps_its_fields() {
-    let (sandbox, _) = commands("");
-    let proof = "statement circuit_version cipher system challenge_hex windows identity member";
-    for (line, fields) in [
-        ("keygen -o k", "cipher output systems"),
-        (
-            "seal papers --key k -o s",
-            "output cipher identity member_count bytes systems skipped",
-        ),
-        ("open s --key k -o opened", "output member_count renamed"),
-        ("file-key s --key k -o f", "output identity"),
-        ("inspect f", "kind cipher key_kind status"),
-        (
-            "inspect passphrase.sealed",
-            "kind cipher identity sealed_with argon2id_kib member_count members",
-        ),
-        (
-            "inspect toy-bn254.vk",
-            "kind statement public_signals curve setup",
-        ),
-        (
-            "inspect excerpt-bn254.proof",
-            &format!("{proof} kind curve start end verified"),
-        ),
-        (
-            "verify member-halo2.proof --file mimc5-pallas.sealed",
-            &format!("{proof} valid fresh name bytes text hex"),
-        ),
-        ("verify member-halo2.proof", "valid error"),
-        ("keygen --misspelt", "error"),
-    ] {
-        let printed = sandbox.run(&format!("{line} --json")).stdout;
-        let object: serde_json::Value = serde_json::from_str(&printed).expect(line);
-        for field in fields.split(' ') {
-            assert!(!object[field].is_null(), "{line} has no {field}: {printed}");
-        }
-    }
-    assert_eq!(sandbox.json("inspect f")["key_kind"], "file");
-    assert_eq!(sandbox.json("inspect toy-bn254.pk")["kind"], "proving-key");
 }

@@ -6,6 +6,7 @@ mod check;
 mod counts;
 mod dapp;
 mod fixtures;
+mod json;
 mod openssl;
 mod proofs;
 mod research;

@@ -172,3 +172,26 @@ fn the_cache_is_shared_safely_and_never_trusted() {
             .success()
     );
 }
+
+/// A halo2 proof ends in a scalar that only the last sum of points reads, always as the factor of
+/// one point. Raising it in one window and lowering it in another would cancel in a plain sum.
+#[test]
+fn halo2_windows_cannot_make_up_for_each_other() {
+    let sandbox = crate::fixtures::copy();
+    let proof = sandbox.read("excerpt-halo2.proof");
+    let length_at = |at: usize| u32::from_be_bytes(proof[at..at + 4].try_into().unwrap()) as usize;
+    let last_window = (0..proof.len() - 4).find(|&at| at + 4 + length_at(at) == proof.len());
+    let scalars = [last_window.unwrap() - 32, proof.len() - 32];
+    for changes in [[1, 0], [0, 1], [1, -1]] {
+        let mut forged = proof.clone();
+        for (at, change) in scalars.into_iter().zip(changes) {
+            forged[at] = forged[at].checked_add_signed(change).unwrap();
+        }
+        sandbox.write("forged", forged);
+        sandbox.fails(
+            "verify forged --file mimc5-pallas.sealed",
+            1,
+            "does not hold",
+        );
+    }
+}

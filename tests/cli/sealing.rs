@@ -142,7 +142,7 @@ fn a_passphrase_works_however_it_was_saved() {
     let sandbox = sealed("aes-128");
     sandbox.write("pass", "caf\u{e9} noir\n");
     sandbox.ok("seal x/docs --passphrase-file pass -o t");
-    assert!(sandbox.ok("inspect t").contains("Argon2id"));
+    assert!(sandbox.ok("inspect t").contains("argon2id kib: 65536"));
     sandbox.write("pass", "\u{feff}cafe\u{301} noir\r\n\r\n");
     sandbox.ok("open t --passphrase-file pass -o out");
     assert_opened(&sandbox, "out");

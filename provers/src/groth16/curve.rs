@@ -28,6 +28,7 @@ impl Curve {
     }
 
     /// The cipher's own curve if it has one, else BLS12-381.
+    #[doc(hidden)]
     pub fn default_for(cipher: &Cipher) -> Self {
         match cipher.field() {
             Some(Field::Bn254) => Self::Bn254,

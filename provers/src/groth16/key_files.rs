@@ -21,13 +21,13 @@ const MAX_FILE_GIB: u64 = 16;
 const DIGEST_BYTES: usize = 32;
 
 /// A file that is read once, so that it may be a pipe, and whose start tells its format.
-struct KeyFile<'a> {
+struct SetupFile<'a> {
     file: File,
     path: &'a Path,
     start: Vec<u8>,
 }
 
-impl<'a> KeyFile<'a> {
+impl<'a> SetupFile<'a> {
     fn open(path: &'a Path) -> Result<Self, Error> {
         let (file, mut start) = (File::open(path).map_err(Error::io(path))?, Vec::new());
         let read = (&file).take(256).read_to_end(&mut start);
@@ -49,7 +49,7 @@ impl<'a> KeyFile<'a> {
 }
 
 pub(super) fn read_proving_key(path: &Path, progress: &dyn Progress) -> Result<ProvingKey, Error> {
-    let (file, kind) = (KeyFile::open(path)?, FileKind::ProvingKey);
+    let (file, kind) = (SetupFile::open(path)?, FileKind::ProvingKey);
     progress.begin("reading the proving key", 1, Unit::Steps);
     if Zkey::starts(&file.start) {
         let zkey = Zkey::new(file.whole(kind)?, kind)?;
@@ -142,7 +142,7 @@ pub(super) fn read_verifying_key(path: &Path) -> Result<VerifyingKey, Error> {
             .map_err(|reason| FileKind::VerifyingKey.malformed(reason))?;
         Ok(Box::new(key))
     }
-    let (file, kind) = (KeyFile::open(path)?, FileKind::VerifyingKey);
+    let (file, kind) = (SetupFile::open(path)?, FileKind::VerifyingKey);
     let source = BufReader::new(file.start.chain(&file.file));
     let (inner, circuit) = if Zkey::starts(&file.start) {
         let zkey = Zkey::new(file.whole(kind)?, kind)?;

@@ -11,7 +11,7 @@ use super::prover::Prove;
 use super::snarkjs::Zkey;
 use super::verifier::Verify;
 use super::{BareProof, Curve, key_files};
-use crate::claim::Instance;
+use crate::binding::Instance;
 use crate::encoding::Writer;
 use crate::proof::Window;
 use crate::{Error, FileKind, Progress, Statement, System};

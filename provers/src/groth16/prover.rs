@@ -16,7 +16,7 @@ use super::msm::{Bases, Terms, small_sum};
 use super::quotient::{Domain, Reduction};
 use super::verifier::{Verify, write_proof};
 use super::{Curve, key_files, points};
-use crate::claim::Instance;
+use crate::binding::Instance;
 use crate::encoding::Writer;
 use crate::{Error, FileKind, Statement};
 

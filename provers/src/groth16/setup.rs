@@ -11,7 +11,7 @@ use super::keys::Circuit;
 use super::prover::{Compiled, Prove, Proving};
 use super::quotient::Reduction;
 use super::{Curve, ProvingKey};
-use crate::{Error, Progress, Statement, System, Unit};
+use crate::{Error, Progress, Statement, StatementKind, System, Unit};
 
 /// Makes a setup on this machine alone. Whoever runs it must be trusted by every verifier.
 pub fn setup(
@@ -19,6 +19,12 @@ pub fn setup(
     curve: Curve,
     progress: &dyn Progress,
 ) -> Result<ProvingKey, Error> {
+    if statement.kind() == StatementKind::Permutation {
+        return Err(Error::Usage(format!(
+            "{} has no key and anyone can invert it, so there is nothing to prove",
+            statement.subject_name()
+        )));
+    }
     System::Groth16(curve).check(statement)?;
     progress.begin("making the setup", 1, Unit::Steps);
     Ok(ProvingKey {

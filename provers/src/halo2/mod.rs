@@ -15,7 +15,7 @@ use keyproof_ciphers::Value;
 use keyproof_gadgets::plonkish::{Layout, to_field};
 use rayon::prelude::*;
 
-use crate::claim::Instance;
+use crate::binding::Instance;
 use crate::proof::Window;
 use crate::{Error, Progress, Statement, Unit};
 

@@ -5,7 +5,7 @@ use keyproof_ciphers::{Key, Value};
 use keyproof_gadgets::boolean::Circuit;
 
 use super::Prover;
-use crate::claim::Evidence;
+use crate::binding::Evidence;
 use crate::statement::signals_of;
 use crate::{Claim, Error, Proof, Statement};
 

@@ -8,7 +8,7 @@
 //! # let path = |name| folder.path().join(name);
 //! std::fs::write(path("memo.txt"), "the minister knew")?;
 //! let secret = Secret::Key(KeyFile::generate(&"aes-256".parse()?));
-//! let output = Output::create(path("sealed"), Existing::Keep)?;
+//! let output = Output::create(path("sealed"), Existing::Refuse)?;
 //! Sources::collect(&[path("memo.txt")])?.seal(&secret, output, &Silent)?;
 //!
 //! let file = SealedFile::open(path("sealed"))?;

@@ -10,7 +10,7 @@ use keyproof_gadgets::signals;
 use zeroize::Zeroizing;
 
 use super::{Statement, StatementKind, circuit};
-use crate::claim::{Binding, Evidence};
+use crate::binding::{Binding, Evidence};
 use crate::groth16::Curve;
 use crate::{Claim, Error, System};
 

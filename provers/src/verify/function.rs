@@ -3,7 +3,7 @@
 use keyproof_ciphers::Value;
 
 use super::{Verifier, reject};
-use crate::claim::Evidence;
+use crate::binding::Evidence;
 use crate::{Claim, Error, Proof, Statement};
 
 impl Verifier<'_> {

@@ -361,16 +361,19 @@ fn aliased_signals_and_bad_points_are_refused() {
             .unwrap()
             .to_string()
     };
-    let uncompressed = |point: G2Affine| {
-        let mut bytes = Vec::new();
-        point
-            .serialize_uncompressed(&mut bytes)
-            .map(|()| bytes)
-            .unwrap()
+    // arkworks holds an element in Montgomery form, as the file does.
+    let stored = |point: G2Affine| -> Vec<u8> {
+        let parts = [point.x.c0, point.x.c1, point.y.c0, point.y.c1];
+        parts
+            .iter()
+            .flat_map(|part| part.0.0)
+            .flat_map(u64::to_le_bytes)
+            .collect()
     };
     assert!(refusal(&file[delta - 128..delta]).contains("forge"));
     assert!(refusal(&file[delta - 256..delta - 128]).contains("beta is"));
-    assert!(refusal(&uncompressed(G2Affine::identity())).contains("zero"));
-    assert!(refusal(&uncompressed(outside_subgroup())).contains("subgroup"));
-    assert!(refusal(&uncompressed(G2Affine::new_unchecked(1.into(), 1.into()))).contains("curve"));
+    assert!(refusal(&[0; 128]).contains("zero"));
+    assert!(refusal(&stored(outside_subgroup())).contains("subgroup"));
+    assert!(refusal(&stored(G2Affine::new_unchecked(1.into(), 1.into()))).contains("curve"));
+    assert!(refusal(&[0xff; 128]).contains("modulus"));
 }

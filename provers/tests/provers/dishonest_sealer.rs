@@ -244,7 +244,7 @@ fn a_file_that_changes_midway_leaves_no_output() {
     let (folder, secret) = (Folder::new(), secret(&cipher("aes-128"), 5));
     for new in ["ab", "abcd"] {
         let sources = Sources::collect(&[folder.write("0", b"abc")]).unwrap();
-        let output = Output::create(folder.path("s"), Existing::Keep).unwrap();
+        let output = Output::create(folder.path("s"), Existing::Refuse).unwrap();
         let error = sources.seal(
             &secret,
             output,

@@ -129,7 +129,7 @@ fn a_file_of_the_same_length_and_time_is_not_the_one_that_was_listed() {
         std::thread::sleep(Duration::from_millis(30));
         change();
         File::open(&path).unwrap().set_modified(modified).unwrap();
-        let output = Output::create(folder.path("s"), Existing::Keep).unwrap();
+        let output = Output::create(folder.path("s"), Existing::Refuse).unwrap();
         let refusal = sources.seal(&secret, output, &Silent).unwrap_err();
         assert!(refusal.to_string().contains("changed while"));
         assert_eq!(folder.path("").read_dir().unwrap().count(), 2);

@@ -39,7 +39,7 @@ for (const curve of ["bn254", "bls12-381"] as const) {
       assert.deepEqual(JSON.parse(sandbox.ok("keyproof export calldata proof --json")), {
         calldata: verifierCalldata(proof, signals),
         proof: encodeProof(proof),
-        public_signals: signals,
+        signals,
       });
 
       const verifier = await deployed(source);

@@ -118,7 +118,10 @@ fn awkward_element<F: Words>(random: &mut StdRng) -> F {
             0 => words.fill(0),
             1 => words[..F::WORDS - 1].fill(u64::MAX),
             2 => words.copy_from_slice(F::characteristic()),
-            3 => (words.iter_mut().zip(LARGEST_LIMBS.iter().cycle())).for_each(|(w, l)| *w = *l),
+            3 => {
+                words.copy_from_slice(&LARGEST_LIMBS.repeat(2)[..F::WORDS]);
+                words[F::WORDS - 1] &= u64::MAX >> 4;
+            }
             _ => continue,
         }
         words[F::WORDS - 1] = words[F::WORDS - 1].min(F::characteristic()[F::WORDS - 1]);
