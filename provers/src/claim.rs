@@ -4,16 +4,11 @@ use std::io::Read;
 use std::ops::Range;
 
 use keyproof_ciphers::lightweight::ascon::AEAD_DOMAIN;
-use keyproof_ciphers::modes::Counter;
-use keyproof_ciphers::{Cipher, Domain, Key, Value};
-use keyproof_gadgets::modes::Encryptor;
-use keyproof_gadgets::signals;
+use keyproof_ciphers::{Domain, Key, Value};
 
 use crate::encoding::{Reader, Writer};
-use crate::openssl::{self, Extract};
-use crate::sealed::{self, Part, SealedFile, keys};
-use crate::statement::signals_of;
-use crate::statement::window::{self, Slot};
+use crate::sealed::{self, keys};
+use crate::statement::window;
 use crate::{Error, Statement, StatementKind};
 
 /// An excerpt is held in memory, and one this long would take days to prove.

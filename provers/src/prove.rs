@@ -8,7 +8,7 @@ use keyproof_ciphers::modes::{Counter, Mac, MacMode};
 use keyproof_ciphers::{Cipher, Key, Value};
 use keyproof_gadgets::signals;
 
-use crate::binding::{Binding, Evidence, Instance};
+use crate::binding::{Binding, Evidence};
 use crate::groth16::ProvingKey;
 use crate::proof::{MAX_CHALLENGE_BYTES, Window};
 use crate::sealed::{Located, Member, Part, Passage, Unlocked, keys};
