@@ -40,7 +40,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     );
     let key = groth16::setup(&statement, curve, ui)?;
     let verifying_key = key.verifying_key();
-    pk.append(&key.to_bytes())?;
+    key.write(&mut pk)?;
     vk.append(&verifying_key.to_bytes())?;
     pk.commit()?;
     vk.commit()?;

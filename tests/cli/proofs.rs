@@ -195,3 +195,29 @@ fn halo2_windows_cannot_make_up_for_each_other() {
         );
     }
 }
+
+#[test]
+fn the_cache_knows_a_key_by_the_digest_that_ends_it() {
+    let sandbox = crate::fixtures::copy();
+    let entry = |name: &str| {
+        let digest = *sandbox.read(name).last_chunk::<32>().unwrap();
+        sandbox.path(&format!("cache/checked-keys/{}", hex::encode(digest)))
+    };
+    for (line, key) in [
+        (
+            "setup block --cipher lowmc-9-9-1-2 --pk own.pk --vk own.vk",
+            "own.pk",
+        ),
+        ("inspect toy-bn254.pk", "toy-bn254.pk"),
+    ] {
+        assert!(!entry("toy-bn254.pk").exists());
+        let run = sandbox
+            .command(line)
+            .env("KEYPROOF_CACHE", "cache")
+            .output();
+        assert!(
+            run.unwrap().status.success() && entry(key).exists(),
+            "{line}"
+        );
+    }
+}

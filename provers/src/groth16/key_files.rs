@@ -120,18 +120,25 @@ fn read_own<E: Engine>(
     Ok(key)
 }
 
+fn entry(digest: &blake3::Hash) -> String {
+    format!("checked-keys/{digest}")
+}
+
+pub(super) fn remember_as_checked(digest: &blake3::Hash) {
+    cache::store(&entry(digest), &[]);
+}
+
 /// Checks a key's points, unless the cache says that a key with this digest has passed.
 fn check_once(
     key: &dyn Prove,
     digest: &blake3::Hash,
     progress: &dyn Progress,
 ) -> Result<(), Error> {
-    let entry = format!("checked-keys/{digest}");
-    if !cache::path(&entry).is_some_and(|path| path.exists()) {
+    if !cache::path(&entry(digest)).is_some_and(|path| path.exists()) {
         progress.begin("checking the proving key", 1, Unit::Steps);
         key.check()
             .map_err(|reason| FileKind::ProvingKey.malformed(reason))?;
-        cache::store(&entry, &[]);
+        remember_as_checked(digest);
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ use super::{BareProof, Curve, key_files};
 use crate::binding::Instance;
 use crate::encoding::Writer;
 use crate::proof::Window;
-use crate::{Error, FileKind, Progress, Statement, System};
+use crate::{Error, FileKind, Output, Progress, Statement, System};
 
 /// What a key says about its circuit.
 #[derive(Clone)]
@@ -86,6 +86,16 @@ impl ProvingKey {
         let digest = blake3::hash(&writer.0);
         writer.bytes(digest.as_bytes());
         writer.0
+    }
+
+    /// Writes the file. Its points are good, so the cache folder remembers that for [`read`](Self::read).
+    pub fn write(&self, output: &mut Output) -> Result<(), Error> {
+        let bytes = self.to_bytes();
+        output.append(&bytes)?;
+        if let (Circuit::Named(_), Some(digest)) = (&self.circuit, bytes.last_chunk()) {
+            key_files::remember_as_checked(&blake3::Hash::from(*digest));
+        }
+        Ok(())
     }
 
     /// Reads a key of ours or a snarkjs `.zkey`, and checks every point for curve and subgroup.
