@@ -56,7 +56,8 @@ impl Layer {
     }
 }
 
-#[autoversion(v4, v3)]
+// With AVX-512 the compiler turns these loops into gathers, which are two or three times slower.
+#[autoversion(v3)]
 pub(super) fn encrypt(lowmc: &LowMc, schedule: &Schedule, blocks: &mut [u64]) {
     encrypt_portable(lowmc, schedule, blocks);
 }

@@ -48,7 +48,8 @@ fn mix_columns(x: &[Slice; BITS], y: &mut [Slice; BITS]) {
     }
 }
 
-#[autoversion(v4, v3)]
+// With AVX-512 the compiler turns these loops into gathers, which are two or three times slower.
+#[autoversion(v3)]
 pub(super) fn encrypt(speedy: &Speedy, schedule: &Schedule, blocks: &mut [u64]) {
     encrypt_portable(speedy, schedule, blocks);
 }
