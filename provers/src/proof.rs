@@ -160,7 +160,7 @@ impl Proof {
 
     fn parse(mut reader: Reader<impl Read>) -> Result<Self, Error> {
         let system = System::read(&mut reader)?;
-        let statement = Statement::read(&mut reader).map_err(|error| reader.blame(error))?;
+        let statement = Statement::read(&mut reader)?;
         if system.check(&statement).is_err() {
             return Err(reader.malformed(format!("{system} cannot prove {statement}")));
         }

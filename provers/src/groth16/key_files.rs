@@ -179,10 +179,7 @@ pub(super) fn begin(kind: FileKind, curve: Curve, statement: &Statement) -> Writ
 
 fn read_front(reader: &mut Reader<impl Read>) -> Result<(Curve, Statement), Error> {
     match System::read(reader)? {
-        System::Groth16(curve) => match Statement::read(reader) {
-            Ok(statement) => Ok((curve, statement)),
-            Err(error) => Err(reader.blame(error)),
-        },
+        System::Groth16(curve) => Ok((curve, Statement::read(reader)?)),
         System::Halo2 => Err(reader.malformed("halo2 has no key files")),
     }
 }

@@ -245,7 +245,12 @@ impl Statement {
         }
     }
 
+    /// A statement that a caller would be refused makes the file malformed.
     pub(crate) fn read(reader: &mut Reader<impl Read>) -> Result<Self, Error> {
+        Self::read_fields(reader).map_err(|error| reader.blame(error))
+    }
+
+    fn read_fields(reader: &mut Reader<impl Read>) -> Result<Self, Error> {
         reader.version(CIRCUIT_VERSION)?;
         match reader.name("the statement's name")? {
             StatementKind::Mac => Self::mac(
