@@ -8,6 +8,8 @@
 //! PROPTEST_CASES=20000 PROPTEST_RNG_SEED=7 cargo test --release --workspace --test fuzz
 //! ```
 
+#[path = "../../provers/tests/provers/folder.rs"]
+mod folder;
 mod foreign;
 #[path = "../../provers/tests/provers/handwritten.rs"]
 mod handwritten;
@@ -18,8 +20,8 @@ mod sealed;
 mod setups;
 mod text;
 
+use folder::Folder;
 use std::cell::Cell;
-use std::path::PathBuf;
 
 use proptest::collection::vec;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -71,25 +73,6 @@ impl Drop for ShownOnPanic {
         if std::thread::panicking() {
             eprintln!("the mutant: {}", hex::encode(&self.0));
         }
-    }
-}
-
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
-        // Some file systems go to the disk for a file that is overwritten, and not for a new one.
-        _ = std::fs::remove_file(self.path(name));
-        std::fs::write(self.path(name), bytes).unwrap();
-        self.path(name)
     }
 }
 

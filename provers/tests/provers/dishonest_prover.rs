@@ -195,7 +195,7 @@ fn a_claim_cannot_be_moved_or_its_windows_shuffled() {
 fn a_second_key_with_its_own_plaintext_fails() {
     let (folder, mimc) = (Folder::new(), cipher("mimc5-pallas"));
     let [real, own] = [(5, "real"), (6, "own")].map(|(key, name)| {
-        SealedFile::open(folder.write(name, &Sealer::new(&mimc, key).seal(&[(b"a", b"text")])))
+        SealedFile::open(folder.write(name, Sealer::new(&mimc, key).seal(&[(b"a", b"text")])))
             .unwrap()
     });
     let unlocked = own.unlock(&secret(&mimc, 6)).unwrap();

@@ -74,7 +74,7 @@ fn hostile_names_all_open_and_stay_inside() {
         .into_iter()
         .zip(contents.iter().map(|c| &c[..]))
         .collect();
-    let path = folder.write("s", &Sealer::new(&aes, 5).seal(&members));
+    let path = folder.write("s", Sealer::new(&aes, 5).seal(&members));
     let renamed = open(&path, &secret(&aes, 5), &folder.path("out")).unwrap();
 
     let numbers: Vec<usize> = renamed.iter().map(|renamed| renamed.member).collect();
@@ -104,7 +104,7 @@ fn a_reader_refuses_a_cipher_that_may_not_seal() {
     let folder = Folder::new();
     let path = folder.write(
         "s",
-        &Sealer::new(&cipher("lowmc-128-128-1-1"), 5).seal(&[(b"a", b"b")]),
+        Sealer::new(&cipher("lowmc-128-128-1-1"), 5).seal(&[(b"a", b"b")]),
     );
     assert!(
         SealedFile::open(path)
@@ -174,7 +174,7 @@ fn an_overfull_field_chunk_opens_as_it_was_proved() {
         high_bits: 3,
         ..Sealer::new(&mimc, 5)
     };
-    let path = folder.write("s", &sealer.seal(&[(b"a", &content)]));
+    let path = folder.write("s", sealer.seal(&[(b"a", &content)]));
     open(&path, &secret(&mimc, 5), &folder.path("out")).unwrap();
     assert_eq!(fs::read(folder.path("out/a")).unwrap(), content);
 
@@ -202,7 +202,7 @@ fn one_key_tells_nothing_of_another() {
     let (folder, mimc) = (Folder::new(), cipher("mimc5-bn254"));
     let sealer = Sealer::new(&mimc, 5);
     let file =
-        SealedFile::open(folder.write("s", &sealer.seal(&[(b"a", b"x"), (b"b", b"x")]))).unwrap();
+        SealedFile::open(folder.write("s", sealer.seal(&[(b"a", b"x"), (b"b", b"x")]))).unwrap();
     let unlocked = file.unlock(&secret(&mimc, 5)).unwrap();
     let proof = Prover::new()
         .groth16(&MEMBER_SETUP)

@@ -2,14 +2,15 @@
 
 mod dishonest_prover;
 mod dishonest_sealer;
+mod folder;
 mod handwritten;
 mod search;
 mod statements;
 mod tampering;
 
-use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use folder::Folder;
 use keyproof_ciphers::{Cipher, Key};
 use keyproof_provers::groth16::{self, Curve, ProvingKey};
 use keyproof_provers::sealed::{SealedFile, Secret, Sources};
@@ -40,22 +41,7 @@ fn text(length: usize) -> Vec<u8> {
         .collect()
 }
 
-struct Folder(tempfile::TempDir);
-
 impl Folder {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: &[u8]) -> PathBuf {
-        std::fs::write(self.path(name), bytes).unwrap();
-        self.path(name)
-    }
-
     /// Seals members named 0, 1 and so on.
     fn seal(&self, name: &str, secret: &Secret, members: &[&[u8]]) -> SealedFile {
         let paths: Vec<_> = members
