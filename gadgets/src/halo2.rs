@@ -52,6 +52,6 @@
 //! ```
 
 #[doc(inline)]
-pub use crate::plonkish::chip::{CipherChip, CipherConfig};
+pub use crate::lowering::plonkish::chip::{CipherChip, CipherConfig};
 #[doc(inline)]
-pub use crate::plonkish::{from_field, to_field};
+pub use crate::lowering::plonkish::{from_field, to_field};

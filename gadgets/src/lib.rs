@@ -18,17 +18,17 @@ pub mod boolean;
 pub mod ciphers;
 mod error;
 pub mod halo2;
+mod lowering;
 pub mod netlist;
-mod plan;
-pub mod r1cs;
 pub mod signals;
 
 pub use error::Error;
+pub use lowering::r1cs;
 
 // What follows is for keyproof's other crates. It is not offered, and may change in any release.
 #[doc(hidden)]
 pub mod modes;
 #[doc(hidden)]
-pub mod plonkish;
+pub use lowering::plonkish;
 #[doc(hidden)]
 pub mod verilog;

@@ -7,8 +7,8 @@ use keyproof_ciphers::{Cipher, Value};
 use keyproof_gadgets::modes::Encryptor;
 use keyproof_gadgets::signals;
 
-use crate::openssl::{self, Extract};
-use crate::sealed::{Part, SealedFile};
+use crate::files::openssl::{self, Extract};
+use crate::files::sealed::{Part, SealedFile};
 use crate::statement::signals_of;
 use crate::statement::window::{self, Slot};
 use crate::{Claim, Error, Statement};

@@ -6,8 +6,8 @@ use std::ops::Range;
 use keyproof_ciphers::lightweight::ascon::AEAD_DOMAIN;
 use keyproof_ciphers::{Domain, Key, Value};
 
-use crate::encoding::{Reader, Writer};
-use crate::sealed::{self, keys};
+use crate::files::encoding::{Reader, Writer};
+use crate::files::sealed::{self, keys};
 use crate::statement::window;
 use crate::{Error, Statement, StatementKind};
 

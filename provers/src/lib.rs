@@ -4,29 +4,25 @@
 //! supports that. No outside audit has been done.
 
 mod binding;
-mod cache;
 mod claim;
-mod encoding;
 mod error;
-pub mod groth16;
-mod halo2;
-mod key_file;
-pub mod openssl;
-mod output;
+mod files;
 mod progress;
 mod proof;
 mod prove;
-pub mod sealed;
 mod statement;
+mod systems;
 mod verify;
 
 pub use claim::Claim;
-pub use encoding::FileKind;
 pub use error::Error;
-pub use key_file::{KeyFile, KeyKind, Passphrase};
-pub use output::{Existing, Output};
+pub use files::encoding::FileKind;
+pub use files::key_file::{KeyFile, KeyKind, Passphrase};
+pub use files::output::{Existing, Output};
+pub use files::{openssl, sealed};
 pub use progress::{Progress, Silent, Unit};
 pub use proof::{Proof, System};
 pub use prove::{Input, Prover};
 pub use statement::{Interface, Port, R1csSize, Statement, StatementKind, StatementR1cs};
+pub use systems::groth16;
 pub use verify::{Disclosed, Verified, Verifier};

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use keyproof_ciphers::{Domain, Field, Value};
 
-use crate::encoding::{Reader, Writer};
-use crate::groth16::Curve;
+use crate::files::encoding::{Reader, Writer};
+use crate::systems::groth16::Curve;
 use crate::{Claim, Error, FileKind, Statement};
 
 pub(crate) const MAX_CHALLENGE_BYTES: usize = 4096;

@@ -9,11 +9,12 @@ use keyproof_ciphers::{Cipher, Key, Value};
 use keyproof_gadgets::signals;
 
 use crate::binding::{Binding, Evidence};
-use crate::groth16::ProvingKey;
+use crate::files::openssl;
+use crate::files::sealed::{Located, Member, Part, Passage, Unlocked, keys};
 use crate::proof::{MAX_CHALLENGE_BYTES, Window};
-use crate::sealed::{Located, Member, Part, Passage, Unlocked, keys};
+use crate::systems::groth16::ProvingKey;
+use crate::systems::halo2;
 use crate::{Claim, Error, Progress, Proof, Silent, Statement, StatementKind, System, Unit};
-use crate::{halo2, openssl};
 pub use function::Input;
 
 /// Makes proofs: with halo2 and no setup, unless it is given a Groth16 key.

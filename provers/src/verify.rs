@@ -12,10 +12,11 @@ use keyproof_gadgets::boolean::Circuit;
 
 use crate::binding::{Binding, Evidence};
 use crate::claim;
-use crate::groth16::VerifyingKey;
-use crate::sealed::{Body, Part, SealedFile};
+use crate::files::openssl;
+use crate::files::sealed::{Body, Part, SealedFile};
+use crate::systems::groth16::VerifyingKey;
+use crate::systems::halo2;
 use crate::{Claim, Error, Output, Progress, Proof, Silent, StatementKind};
-use crate::{halo2, openssl};
 
 /// How much of a member is kept in memory.
 const PREVIEW_BYTES: usize = 1 << 16;

@@ -17,7 +17,7 @@ const IS_CURVE = { bn254: "keyproofIsBn254()", "bls12-381": "keyproofIsBls12381(
 /** The batches that the Rust lowering's search found. */
 export function knownChain(bits: number): Chain {
   const chains = JSON.parse(
-    readFileSync(packagePath("gadgets/src/r1cs/chain/known.json"), "utf8"),
+    readFileSync(packagePath("gadgets/src/lowering/r1cs/chain/known.json"), "utf8"),
   ) as Chain[];
   const chain = chains.find(({ table }) => table.length === 2 ** bits);
   if (!chain) throw new Error(`no chain is known for an S-box of ${bits} bits`);

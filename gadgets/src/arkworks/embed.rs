@@ -12,9 +12,9 @@ use ark_relations::gr1cs::{
 use keyproof_ciphers::Value;
 
 use crate::Error;
+use crate::lowering::plan::{Plan, Style};
+use crate::lowering::r1cs::{Piece, Row, Witness, evaluate, lower_piece};
 use crate::netlist::{Netlist, Word};
-use crate::plan::{Plan, Style};
-use crate::r1cs::{Piece, Row, Witness, evaluate, lower_piece};
 
 pub(super) struct Template<F: PrimeField> {
     piece: Piece<F>,

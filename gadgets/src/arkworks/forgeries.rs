@@ -9,8 +9,8 @@ use ark_relations::gr1cs::ConstraintSystem;
 
 use super::embed::Template;
 use super::to_elements;
+use crate::lowering::r1cs::evaluate;
 use crate::netlist::{Bit, Netlist, Table, Word};
-use crate::r1cs::evaluate;
 
 /// An output that is no wire of the template's own is copied to a new one, which has no other
 /// constraint. The caller leaves these outputs open, so only the copy can notice a forgery.

@@ -8,7 +8,7 @@ use keyproof_gadgets::signals;
 use super::window::{self, Slot};
 use super::{Statement, StatementKind};
 use crate::Error;
-use crate::sealed::keys::{member_key_blocks, tag_blocks};
+use crate::files::sealed::keys::{member_key_blocks, tag_blocks};
 
 impl Statement {
     /// The circuit. Its last public input is the context, and its private inputs are the secret.

@@ -12,7 +12,7 @@ use keyproof_gadgets::{ciphers, signals};
 
 use super::{Statement, StatementKind, Subject};
 use crate::Error;
-use crate::encoding::{Reader, Writer};
+use crate::files::encoding::{Reader, Writer};
 
 /// The bits of all of a circuit's inputs, and of all its outputs.
 const MAX_PORT_BITS: u64 = 1 << 14;

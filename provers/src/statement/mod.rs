@@ -16,7 +16,7 @@ use keyproof_ciphers::modes::MacMode;
 use keyproof_ciphers::{Algorithm, Cipher, Permutation, Value};
 use sha3::{Digest, Keccak256};
 
-use crate::encoding::{Reader, Writer};
+use crate::files::encoding::{Reader, Writer};
 use crate::{Error, sealed};
 use function::Imported;
 pub(crate) use function::signals_of;

@@ -9,8 +9,9 @@ use keyproof_ciphers::modes::MacMode;
 use keyproof_gadgets::boolean::Circuit;
 use rayon::prelude::*;
 
-use crate::groth16::Curve;
-use crate::{Statement, StatementKind, System, halo2};
+use crate::systems::groth16::Curve;
+use crate::systems::halo2;
+use crate::{Statement, StatementKind, System};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/v1");
 

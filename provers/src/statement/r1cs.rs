@@ -11,7 +11,7 @@ use zeroize::Zeroizing;
 
 use super::{Statement, StatementKind, circuit};
 use crate::binding::{Binding, Evidence};
-use crate::groth16::Curve;
+use crate::systems::groth16::Curve;
 use crate::{Claim, Error, System};
 
 /// The size of an R1CS.

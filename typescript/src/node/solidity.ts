@@ -20,7 +20,7 @@ export function solidityVerifier(verifyingKey: VerifyingKey): string {
       `a ${curve} verifier takes 1 to ${mostSignals} public signals, not ${signals.length}`,
     );
   }
-  // provers/src/groth16/evm.rs fills the same placeholders. Points are lower-case hex with no `0x`.
+  // provers/src/systems/groth16/evm.rs fills the same placeholders. Points are lower-case hex with no `0x`.
   const values: Record<string, string> = {
     signal_count: String(signals.length),
     alpha: encodeG1(curve, alpha),

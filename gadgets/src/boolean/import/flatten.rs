@@ -5,8 +5,8 @@
 
 use crate::Error;
 use crate::boolean::renamed;
+use crate::lowering::plan::{Plan, Style, xor_cost};
 use crate::netlist::{Bit, Gate, Netlist, Word};
-use crate::plan::{Plan, Style, xor_cost};
 
 /// A longer sum gets a wire whatever the rule.
 const MAX_TERMS: usize = 4096;

@@ -1,0 +1,29 @@
+//! Files that `openssl enc -aes-128-cbc` or `-aes-256-cbc` wrote.
+//!
+//! In CBC, C_i = E_k(P_i xor C_(i-1)), so an excerpt is the `block` statement on several blocks.
+//! Nothing in such a file commits to its key: only recognisable text does.
+//!
+//! ```no_run
+//! use keyproof_provers::openssl::{Kdf, Passphrase, Secret};
+//! use keyproof_provers::{Prover, Verifier};
+//!
+//! let secret = Secret::Passphrase(Passphrase::read("pass.txt")?, Kdf::Md5);
+//! let proof = Prover::new().openssl("insurance.aes256", &"aes-256".parse()?, &secret, 16..80)?;
+//! let verified = Verifier::new().file("insurance.aes256").verify(&proof)?;
+//! println!("{:?}", verified.disclosed);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod file;
+mod secret;
+
+use keyproof_ciphers::{Cipher, Value};
+
+use crate::files::sealed::keys;
+pub(crate) use file::Extract;
+pub use secret::{Kdf, Passphrase, Secret};
+
+/// Every window encrypts these blocks too, so that one excerpt cannot use two keys.
+pub(crate) fn key_tag_inputs(cipher: &Cipher, identity: &[u8; 32]) -> Vec<Value> {
+    keys::tag_inputs(cipher, &[b"openssl", &identity[..]].concat())
+}
