@@ -6,6 +6,7 @@
 //! | call a cipher inside your own halo2 circuit | [`halo2`] |
 //! | describe a function of your own | [`netlist`], with [`ciphers`] and [`signals`] for its parts |
 //! | lower it to few constraints, and write `.r1cs` and `.wtns` | [`r1cs`] |
+//! | run a cipher on bits of your own type | [`boolean::Evaluator`] |
 //! | read a Bristol or Verilog circuit, or write Bristol | [`boolean`] |
 //!
 //! A gadget says once what a cipher computes, as a netlist. A lowering makes any netlist cheap,
@@ -17,6 +18,7 @@ pub mod arkworks;
 pub mod boolean;
 pub mod ciphers;
 mod error;
+#[cfg(feature = "halo2")]
 pub mod halo2;
 mod lowering;
 pub mod netlist;
@@ -27,7 +29,12 @@ pub use lowering::r1cs;
 
 // What follows is for keyproof's other crates. It is not offered, and may change in any release.
 #[doc(hidden)]
+pub mod edge;
+#[doc(hidden)]
 pub mod modes;
+#[doc(hidden)]
+pub mod tuning;
+#[cfg(feature = "halo2")]
 #[doc(hidden)]
 pub use lowering::plonkish;
 #[doc(hidden)]

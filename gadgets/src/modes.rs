@@ -5,10 +5,12 @@ use std::sync::Arc;
 use keyproof_ciphers::modes::MacMode;
 use keyproof_ciphers::{Cipher, Domain, Value};
 
+use crate::edge::Edge;
 use crate::netlist::{Bit, Netlist, Word};
-use crate::{Error, ciphers, signals};
+use crate::{Error, ciphers};
 
 /// Encrypts blocks inside a larger netlist. Blocks under one key share its schedule.
+#[derive(Clone)]
 pub struct Encryptor {
     cipher: Cipher,
     netlist: Arc<Netlist>,
@@ -33,7 +35,7 @@ impl Encryptor {
     ///
     /// Only the message's real bytes are inputs, so the padding is not the prover's to choose.
     /// Bits are range-checked. Field elements are not: the verifier makes them from bytes.
-    pub fn input_message(&self, net: &mut Netlist, length: usize) -> Vec<Word> {
+    pub fn input_message(&self, net: &mut Netlist, edge: Edge, length: usize) -> Vec<Word> {
         let domain = self.cipher.block_domain();
         let size = domain.chunk_bytes();
         let chunk = |start: usize| {
@@ -42,7 +44,7 @@ impl Encryptor {
             match domain {
                 Domain::Bits(width) => {
                     let mut bits = vec![Bit::ZERO; padding];
-                    bits.extend(signals::input(net, Domain::Bits(8 * present)).bits());
+                    bits.extend(edge.input(net, Domain::Bits(8 * present)).bits());
                     bits.resize(width, Bit::ZERO);
                     Word::Bits(bits)
                 }
@@ -56,9 +58,9 @@ impl Encryptor {
     }
 
     /// The values of the inputs that [`input_message`](Self::input_message) adds.
-    pub fn message_signals(domain: Domain, message: &[u8]) -> Vec<Value> {
+    pub fn message_signals(edge: Edge, domain: Domain, message: &[u8]) -> Vec<Value> {
         let split = |chunk: &[u8]| {
-            signals::split(Domain::Bits(8 * chunk.len()), &Value::from_be_bytes(chunk))
+            edge.encode(Domain::Bits(8 * chunk.len()), &Value::from_be_bytes(chunk))
         };
         message
             .chunks(domain.chunk_bytes())

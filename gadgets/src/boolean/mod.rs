@@ -19,6 +19,7 @@
 
 mod bristol;
 pub(crate) mod decompose;
+mod evaluator;
 mod expand;
 mod import;
 mod measure;
@@ -29,6 +30,7 @@ use keyproof_ciphers::Value;
 
 use crate::Error;
 use crate::netlist::Bit;
+pub use evaluator::Evaluator;
 
 /// The gates of a circuit that is read in.
 const MAX_GATES: usize = 1 << 22;

@@ -31,6 +31,7 @@ use ark_ff::PrimeField;
 use keyproof_ciphers::{Domain, Value};
 
 use crate::Error;
+use crate::tuning::Tuning;
 pub use evaluate::Evaluation;
 pub(crate) use gate::{Gate, Label, Node, Summand};
 pub(crate) use operand::Renaming;
@@ -62,12 +63,20 @@ pub struct Netlist {
     /// The label that the next gate gets.
     pub(crate) label: Label,
     round_states: Vec<Word>,
+    pub(crate) tuning: &'static Tuning,
 }
 
 impl Netlist {
     /// An empty netlist. Its constraints' names will start with `name`.
     pub fn new(name: &str) -> Self {
+        Self::tuned(name, &Tuning::V1)
+    }
+
+    /// An empty netlist that will be lowered, callees and all, as one circuit version says.
+    #[doc(hidden)]
+    pub fn tuned(name: &str, tuning: &'static Tuning) -> Self {
         Self {
+            tuning,
             nodes: Vec::new(),
             inputs: Vec::new(),
             outputs: Vec::new(),
@@ -184,7 +193,7 @@ impl Netlist {
 
     /// A netlist with the same inputs, numbered afresh, and no gates.
     pub(crate) fn with_same_inputs(&self) -> Self {
-        let mut copy = Self::new(&self.label.part);
+        let mut copy = Self::tuned(&self.label.part, self.tuning);
         for input in &self.inputs {
             match input {
                 Word::Bits(bits) => _ = copy.input_bits(bits.len()),

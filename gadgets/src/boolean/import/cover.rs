@@ -14,14 +14,7 @@ use super::cuts::Cutter;
 use super::window::{Graph, Window};
 use crate::boolean::Circuit;
 use crate::netlist::{Bit, Table};
-
-/// The ANDs from which cuts are sought, which bounds the time. Any others stay gates.
-const MAX_SEEDS: usize = 1 << 16;
-const MAX_TABLES: usize = 12;
-/// The pairs of input and output in all the tables together: those of four 8-bit S-boxes.
-const MAX_PAIRS: usize = 1 << 18;
-/// A table must save one half constraint for this many of its pairs, to be worth its search.
-const PAIRS_PER_SAVING: usize = 1 << 10;
+use crate::tuning::Tuning;
 
 /// A table in place of some gates.
 pub(super) struct Replacement {
@@ -41,6 +34,7 @@ struct Model {
 }
 
 struct Cover<'a> {
+    tuning: &'a Tuning,
     circuit: &'a Circuit,
     graph: Graph<'a>,
     cutter: Cutter<'a>,
@@ -48,11 +42,12 @@ struct Cover<'a> {
     forms: HashMap<Table, Rc<Canonical>>,
 }
 
-pub(super) fn choose(circuit: &Circuit) -> Vec<Replacement> {
+pub(super) fn choose(circuit: &Circuit, tuning: &Tuning) -> Vec<Replacement> {
     let mut cover = Cover {
+        tuning,
         circuit,
         graph: Graph::new(circuit),
-        cutter: Cutter::new(circuit),
+        cutter: Cutter::new(circuit, tuning.import.cone_gates),
         cuts: HashMap::new(),
         forms: HashMap::new(),
     };
@@ -91,8 +86,9 @@ impl Cover<'_> {
 
     /// The tables to allow, by canonical form.
     fn models(&mut self) -> HashMap<Vec<u16>, Model> {
+        let (tuning, limits) = (self.tuning, &self.tuning.import);
         // An S-box of our own ciphers takes its usual form, for which no search is needed.
-        let mut savings: BTreeMap<Vec<u16>, (usize, Table)> = Table::with_known_chains()
+        let mut savings: BTreeMap<Vec<u16>, (usize, Table)> = Table::with_known_chains(tuning)
             .map(|table| (self.canonical(&table).entries.clone(), (0, table)))
             .collect();
         for (saving, _, window) in self.pass(|_, table| Some(table.estimated_constraints())) {
@@ -103,12 +99,12 @@ impl Cover<'_> {
         }
         let mut ranked: Vec<(usize, Table)> = savings.into_values().collect();
         ranked.sort_by_key(|&(saving, _)| Reverse(saving));
-        let (mut models, mut room) = (HashMap::new(), MAX_PAIRS);
+        let (mut models, mut room) = (HashMap::new(), limits.max_pairs);
         for (saving, table) in ranked {
             let pairs = table.entries().len() << table.output_bits();
-            if models.len() < MAX_TABLES && pairs <= room && saving * PAIRS_PER_SAVING >= pairs {
+            if models.len() < limits.max_tables && pairs <= room && saving * limits.pairs_per_saving >= pairs {
                 room -= pairs;
-                let (canonical, constraints) = (self.canonical(&table), table.constraints());
+                let (canonical, constraints) = (self.canonical(&table), table.tuned_constraints(tuning));
                 let form = canonical.entries.clone();
                 models.insert(
                     form,
@@ -136,7 +132,7 @@ impl Cover<'_> {
             .rev()
             .filter(|&wire| circuit.is_and(wire))
         {
-            if taken[seed] || (self.cuts.len() == MAX_SEEDS && !self.cuts.contains_key(&seed)) {
+            if taken[seed] || (self.cuts.len() == self.tuning.import.max_seeds && !self.cuts.contains_key(&seed)) {
                 continue;
             }
             let cuts = self

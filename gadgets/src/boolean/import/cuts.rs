@@ -10,8 +10,6 @@ use crate::boolean::{Circuit, Gate};
 
 /// The widest table to look for.
 pub(super) const MAX_LEAVES: usize = 8;
-/// The gates behind a seed that are looked at.
-const CONE_GATES: usize = 640;
 
 const SOURCE: usize = 0;
 const SINK: usize = 1;
@@ -21,13 +19,16 @@ pub(super) struct Cutter<'a> {
     circuit: &'a Circuit,
     /// Each wire's AND depth and depth. The inside of an S-box is later than its inputs by both.
     lateness: Vec<(u32, u32)>,
+    /// The gates behind a seed that are looked at.
+    cone_gates: usize,
 }
 
 impl<'a> Cutter<'a> {
-    pub(super) fn new(circuit: &'a Circuit) -> Self {
+    pub(super) fn new(circuit: &'a Circuit, cone_gates: usize) -> Self {
         let depths = circuit.depths(Gate::is_and).into_iter();
         Self {
             circuit,
+            cone_gates,
             lateness: depths.zip(circuit.depths(|_| true)).collect(),
         }
     }
@@ -65,7 +66,7 @@ impl<'a> Cutter<'a> {
         let (mut wires, mut expanded) = (vec![seed], vec![false]);
         let mut places = HashMap::from([(seed, 0)]);
         let mut frontier = BinaryHeap::from([(self.lateness[seed], 0)]);
-        let mut budget = CONE_GATES;
+        let mut budget = self.cone_gates;
         while let Some((_, place)) = frontier.pop() {
             network.connect(entry(place), exit(place), 1);
             let Some(gate) = self.circuit.gate(wires[place]).filter(|_| budget > 0) else {

@@ -8,11 +8,6 @@ use crate::boolean::renamed;
 use crate::lowering::plan::{Plan, Style, xor_cost};
 use crate::netlist::{Bit, Gate, Netlist, Word};
 
-/// A longer sum gets a wire whatever the rule.
-const MAX_TERMS: usize = 4096;
-/// The terms that a rule may handle before it is given up.
-const MAX_WORK: usize = 1 << 29;
-
 /// How a bit is used.
 #[derive(Clone, Default)]
 struct Usage {
@@ -122,14 +117,14 @@ fn flatten(source: &Netlist, usage: &[Usage], keep: fn(&Usage) -> bool) -> Optio
             }
         }
         work += terms.len();
-        if work > MAX_WORK {
+        if work > source.tuning.import.max_work {
             return None;
         }
         // A stable sort merges the sorted runs in one pass.
         terms.sort();
         let odd = terms.chunk_by(Bit::eq).filter(|run| run.len() % 2 == 1);
         let (terms, own): (Vec<Bit>, _) = (odd.map(|run| run[0]).collect(), node.bits.start);
-        if usage[own].needs_wire || keep(&usage[own]) || terms.len() > MAX_TERMS {
+        if usage[own].needs_wire || keep(&usage[own]) || terms.len() > source.tuning.import.max_terms {
             wires[own] = target.step("XOR").xor(terms.into_iter().chain([constant]));
         } else {
             (wires[own], pending[own]) = (constant, terms);

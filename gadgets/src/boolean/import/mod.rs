@@ -14,19 +14,26 @@ use std::collections::BTreeMap;
 use super::{Circuit, renamed};
 use crate::Error;
 use crate::netlist::{Bit, Netlist, Word};
+use crate::tuning::Tuning;
 use cover::Replacement;
 
 impl Circuit {
     /// A netlist with the same ports and function, arranged for few constraints. The result is the
     /// same on every machine.
     pub fn to_netlist(&self, name: &str) -> Result<Netlist, Error> {
+        self.to_tuned_netlist(name, &Tuning::V1)
+    }
+
+    /// The same, as one circuit version arranges it.
+    #[doc(hidden)]
+    pub fn to_tuned_netlist(&self, name: &str, tuning: &'static Tuning) -> Result<Netlist, Error> {
         let circuit = self.simplified();
-        flatten::cheapest(&circuit.with_tables(name, cover::choose(&circuit))?)
+        let replacements = cover::choose(&circuit, tuning);
+        flatten::cheapest(&circuit.with_tables(Netlist::tuned(name, tuning), replacements)?)
     }
 
     /// Gate for gate, but for the replacements. What only replaced gates read is left dead.
-    fn with_tables(&self, name: &str, replacements: Vec<Replacement>) -> Result<Netlist, Error> {
-        let mut net = Netlist::new(name);
+    fn with_tables(&self, mut net: Netlist, replacements: Vec<Replacement>) -> Result<Netlist, Error> {
         let mut wires = vec![Bit::ZERO];
         self.input_widths
             .iter()

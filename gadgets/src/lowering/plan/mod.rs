@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use crate::Error;
 use crate::netlist::{Gate, Netlist};
+use crate::tuning::Tuning;
 
 /// Tables of up to this many inputs are lowered to R1CS as polynomials, so that any function of
 /// their inputs and outputs counts as one term of an XOR.
@@ -43,7 +44,11 @@ pub(crate) struct Plan {
 impl Plan {
     /// Plans `netlist` for `uses` runs that have their first input in common.
     pub(crate) fn new(netlist: &Netlist, style: Style, uses: usize) -> Result<Self, Error> {
-        let mut planned = rewrite::rewrite(netlist, style, uses);
+        Self::tuned(netlist, netlist.tuning, style, uses)
+    }
+
+    fn tuned(netlist: &Netlist, tuning: &'static Tuning, style: Style, uses: usize) -> Result<Self, Error> {
+        let mut planned = rewrite::rewrite(netlist, tuning, style, uses);
         if style == Style::FewestConstraints {
             share::absorb_short_xors(&mut planned);
             share::share_common_terms(&mut planned);
@@ -84,7 +89,7 @@ fn plan_callees(caller: &Netlist, style: Style) -> Result<Callees, Error> {
     let (mut callees, mut operands) = (Callees::new(), 0);
     for (address, (callee, keys)) in keys {
         let distinct = keys.iter().collect::<std::collections::HashSet<_>>().len();
-        let plan = Plan::new(callee, style, keys.len() / distinct)?;
+        let plan = Plan::tuned(callee, caller.tuning, style, keys.len() / distinct)?;
         operands += plan.operands() * keys.len();
         if operands > MAX_OPERANDS {
             let reason = format!(

@@ -5,14 +5,11 @@ use super::form::Form;
 use super::key_only::KeyOnly;
 use super::{SMALL_TABLE_BITS, Style, xor_cost};
 use crate::netlist::{Bit, Element, Gate, Label, Netlist, Node, Renaming};
+use crate::tuning::Tuning;
 
-/// An XOR of up to this many terms is cheap enough to get a wire as soon as two gates read it.
-const SHORT: usize = 7;
-/// An XOR of more than this many terms is worth rewriting over other wires.
-const DENSE: usize = 15;
-
-pub(super) fn rewrite(source: &Netlist, style: Style, uses: usize) -> Netlist {
+pub(super) fn rewrite(source: &Netlist, tuning: &'static Tuning, style: Style, uses: usize) -> Netlist {
     let mut rewriter = Rewriter::new(source, style, uses);
+    rewriter.target.tuning = tuning;
     for node in &source.nodes {
         rewriter.visit(node);
     }
@@ -128,7 +125,7 @@ impl<'a> Rewriter<'a> {
     fn define_lazily(&mut self, index: usize, form: Form, label: &'a Label) {
         let slot = &mut self.slots[index];
         let shared = slot.readers > 1 || slot.read_by_matrix;
-        let worth_a_wire = shared && (self.style == Style::WholeLayers || form.len() <= SHORT);
+        let worth_a_wire = shared && (self.style == Style::WholeLayers || form.len() <= self.target.tuning.short_xor);
         (slot.form, slot.lazy) = (form, Some(label));
         if worth_a_wire {
             self.bit(Bit::at(index));
@@ -182,7 +179,7 @@ impl<'a> Rewriter<'a> {
         if self.style != Style::FewestConstraints || form.len() <= 3 {
             return self.emit(form, false);
         }
-        if form.len() <= DENSE {
+        if form.len() <= self.target.tuning.dense_xor {
             return self.emit(form, self.price(form).1);
         }
         let reduced = self.echelons.each_ref().map(|echelon| echelon.reduce(form));

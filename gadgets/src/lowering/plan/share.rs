@@ -9,8 +9,6 @@ use crate::netlist::{Bit, Gate, Netlist};
 
 /// The longest XOR that costs one constraint.
 const CHEAPEST: usize = 3;
-/// Longer XORs are not searched for common terms.
-const LONGEST_SHARED: usize = 9;
 
 fn terms(netlist: &Netlist, node: usize) -> &[Bit] {
     match &netlist.nodes[node].gate {
@@ -81,7 +79,7 @@ pub(super) fn share_common_terms(netlist: &mut Netlist) {
     let mut holders: BTreeMap<[Bit; 3], Vec<usize>> = BTreeMap::new();
     for node in 0..netlist.nodes.len() {
         let terms = terms(netlist, node);
-        if terms.len() > LONGEST_SHARED {
+        if terms.len() > netlist.tuning.longest_shared_xor {
             continue;
         }
         let pairs_save = saving(terms.len(), 2) > 0;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::layers::Layers;
 use crate::Error;
 use crate::netlist::{Gate, Netlist, Table};
+use crate::tuning::LayoutTuning;
 
 /// Pallas's modulus is above 2^254, so lanes that total this many bits cannot wrap.
 const TRACK_BITS: usize = 253;
@@ -12,9 +13,6 @@ const TRACK_BITS: usize = 253;
 const RESERVED_ROWS: usize = 6;
 /// The power gate's operands.
 const MIN_OPERANDS: usize = 4;
-const MAX_OPERANDS: usize = 16;
-const MAX_LANES: usize = 6;
-const MAX_TRACKS: usize = 12;
 /// Rows times columns. A prover needs about 300 bytes for each.
 const MAX_CELLS: usize = 1 << 24;
 
@@ -76,10 +74,11 @@ impl Shape {
             .map(|table| table.input_bits() + table.output_bits());
         let narrowest = widths.fold(MIN_OPERANDS, usize::max);
 
+        let tuning = &plan.tuning.layout;
         let whole_layer = layers
             .widest()
             .div_ceil(shape.lanes_per_track())
-            .clamp(1, MAX_TRACKS);
+            .clamp(1, tuning.max_tracks);
         let mut candidates = Vec::new();
         for tracks in (1..=whole_layer).filter(|&tracks| tracks <= 2 || tracks == whole_layer) {
             let groups = layers.groups(tracks * shape.lanes_per_track());
@@ -89,9 +88,9 @@ impl Shape {
             let lane_counts = if groups.is_empty() {
                 0..=0
             } else {
-                1..=MAX_LANES
+                1..=tuning.max_lanes
             };
-            for (operands, lanes) in (narrowest..=MAX_OPERANDS.max(narrowest))
+            for (operands, lanes) in (narrowest..=tuning.max_operands.max(narrowest))
                 .flat_map(|o| lane_counts.clone().map(move |l| (o, l)))
             {
                 let term_rows = groups
@@ -114,7 +113,7 @@ impl Shape {
                 };
                 let k = k_for(rows.max(shape.table_rows()));
                 if candidate.columns() << k <= MAX_CELLS {
-                    candidates.push((candidate.cost_per_row() << k, candidate));
+                    candidates.push((candidate.cost_per_row(tuning) << k, candidate));
                 }
             }
         }
@@ -125,13 +124,12 @@ impl Shape {
     }
 
     /// The work of deriving a key and proving, in hundredths of a commitment to a full column.
-    fn cost_per_row(&self) -> usize {
-        let (opening, copied, lookup, sum, sparse) = (950, 133, 160, 90, 12);
-        opening
-            + copied * (self.operands + self.lanes)
-            + lookup * self.lanes
-            + sum * self.tracks
-            + sparse * self.columns()
+    fn cost_per_row(&self, tuning: &LayoutTuning) -> usize {
+        tuning.opening_cost
+            + tuning.copied_cost * (self.operands + self.lanes)
+            + tuning.lookup_cost * self.lanes
+            + tuning.sum_cost * self.tracks
+            + tuning.column_cost * self.columns()
     }
 
     fn columns(&self) -> usize {

@@ -12,6 +12,7 @@ use super::tables::Bits;
 use super::witness::{Program, Recipe};
 use super::{R1cs, Row};
 use crate::Error;
+use crate::tuning::Tuning;
 use crate::lowering::plan::{Plan, SMALL_TABLE_BITS};
 use crate::netlist::{Bit, Gate, Netlist, Node, Table, Word};
 
@@ -75,6 +76,7 @@ struct Lowering<F> {
     elements: Vec<Row<F>>,
     parities: Parities<F>,
     chains: HashMap<*const Table, Chain<F>>,
+    tuning: &'static Tuning,
 }
 
 impl<F: PrimeField> Lowering<F> {
@@ -89,6 +91,7 @@ impl<F: PrimeField> Lowering<F> {
             elements: vec![Vec::new(); netlist.element_count],
             parities: Parities::new(),
             chains: HashMap::new(),
+            tuning: netlist.tuning,
         })
     }
 
@@ -251,7 +254,7 @@ impl<F: PrimeField> Lowering<F> {
             .collect();
         let chain = match self.chains.entry(Arc::as_ptr(table)) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(Chain::new(table)?),
+            Entry::Vacant(new) => new.insert(Chain::new(table, self.tuning)?),
         };
         chain.constrain(&mut self.cs, pair);
         Ok(())

@@ -23,6 +23,7 @@ use super::builder::{Builder, Small};
 use crate::Error;
 use crate::lowering::plan::SMALL_TABLE_BITS;
 use crate::netlist::Table;
+use crate::tuning::Tuning;
 use forms::Factors;
 
 /// The search's results for the ciphers that ship. They save its seconds, and pin the circuits.
@@ -32,8 +33,9 @@ struct Known {
     batches: Vec<Vec<usize>>,
 }
 
-static KNOWN: LazyLock<Vec<Known>> =
-    LazyLock::new(|| serde_json::from_str(include_str!("known.json")).expect("valid JSON"));
+fn known_chains(tuning: &Tuning) -> Vec<Known> {
+    serde_json::from_str(tuning.known_chains).expect("valid JSON")
+}
 
 /// The digests of the known tables' chains on Groth16's two curves. Trying AES's 65,536 pairs
 /// takes longer than a proof.
@@ -44,26 +46,30 @@ const TRIED: [&str; 4] = [
     "3cf75585712ec705b81d66fd24360800638a8cdc9f688a0fe813b341c086cca5",
 ];
 
+/// A table, and the effort spent on it.
+type Search = (Table, usize);
+
 /// The searches of this process, since a table is often priced and then lowered.
-static SEARCHED: LazyLock<Mutex<HashMap<Table, Vec<Vec<usize>>>>> = LazyLock::new(Mutex::default);
+static SEARCHED: LazyLock<Mutex<HashMap<Search, Vec<Vec<usize>>>>> = LazyLock::new(Mutex::default);
 const MAX_REMEMBERED: usize = 256;
 
-fn batches(table: &Table) -> Vec<Vec<usize>> {
+fn batches(table: &Table, tuning: &Tuning) -> Vec<Vec<usize>> {
     let square = table.output_bits() == table.input_bits();
-    if let Some(known) = KNOWN
-        .iter()
+    if let Some(known) = known_chains(tuning)
+        .into_iter()
         .find(|known| square && known.table == table.entries())
     {
-        return known.batches.clone();
+        return known.batches;
     }
-    if let Some(found) = SEARCHED.lock().ok().and_then(|all| all.get(table).cloned()) {
+    let search = (table.clone(), tuning.chain_effort);
+    if let Some(found) = SEARCHED.lock().ok().and_then(|all| all.get(&search).cloned()) {
         return found;
     }
-    let found = search::batches(table);
+    let found = search::batches(table, tuning.chain_effort);
     if let Ok(mut all) = SEARCHED.lock()
         && all.len() < MAX_REMEMBERED
     {
-        all.insert(table.clone(), found.clone());
+        all.insert(search, found.clone());
     }
     found
 }
@@ -72,7 +78,11 @@ impl Table {
     /// The R1CS constraints of one lookup, on inputs that are known to be bits. Those that hold
     /// its outputs to 0 or 1 are included.
     pub fn constraints(&self) -> usize {
-        self.constraints_with(|| batches(self).len())
+        self.tuned_constraints(&Tuning::V1)
+    }
+
+    pub(crate) fn tuned_constraints(&self, tuning: &Tuning) -> usize {
+        self.constraints_with(|| batches(self, tuning).len())
     }
 
     /// The constraints if every factor takes a full batch, which needs no search.
@@ -87,10 +97,10 @@ impl Table {
         }
     }
 
-    pub(crate) fn with_known_chains() -> impl Iterator<Item = Self> {
+    pub(crate) fn with_known_chains(tuning: &Tuning) -> impl Iterator<Item = Self> {
         let table =
             |known: &Known| Self::new(known.table.clone(), known.table.len().ilog2() as usize);
-        KNOWN.iter().filter_map(move |known| table(known).ok())
+        known_chains(tuning).into_iter().filter_map(move |known| table(&known).ok())
     }
 }
 
@@ -99,8 +109,8 @@ pub(super) struct Chain<F> {
 }
 
 impl<F: PrimeField> Chain<F> {
-    pub(super) fn new(table: &Table) -> Result<Self, Error> {
-        Self::from_batches(table, &batches(table))
+    pub(super) fn new(table: &Table, tuning: &Tuning) -> Result<Self, Error> {
+        Self::from_batches(table, &batches(table, tuning))
     }
 
     fn from_batches(table: &Table, batches: &[Vec<usize>]) -> Result<Self, Error> {
@@ -149,6 +159,8 @@ mod tests {
 
     use super::*;
 
+    static KNOWN: LazyLock<Vec<Known>> = LazyLock::new(|| known_chains(&Tuning::V1));
+
     fn table(known: &Known) -> Table {
         Table::new(known.table.clone(), known.table.len().ilog2() as usize).unwrap()
     }
@@ -157,7 +169,7 @@ mod tests {
     fn the_search_finds_the_known_batches() {
         assert!(!KNOWN.is_empty());
         for known in KNOWN.iter() {
-            assert_eq!(search::batches(&table(known)), known.batches);
+            assert_eq!(search::batches(&table(known), Tuning::V1.chain_effort), known.batches);
         }
     }
 

@@ -15,14 +15,12 @@ use crate::netlist::Table;
 struct Mersenne61;
 type F = Fp64<MontBackend<Mersenne61, 1>>;
 
-/// Attempts at one batch times the number of pairs, which bounds the time.
-const EFFORT: usize = 1 << 20;
 /// The joint width of an 8-bit S-box.
 const LARGE_PAIR_BITS: usize = 16;
 
-pub(super) fn batches(table: &Table) -> Vec<Vec<usize>> {
+pub(super) fn batches(table: &Table, effort: usize) -> Vec<Vec<usize>> {
     let pair_bits = table.input_bits() + table.output_bits();
-    let attempts = (EFFORT >> pair_bits).clamp(1, 256);
+    let attempts = (effort >> pair_bits).clamp(1, 256);
     let mut random = Randomness::new("search");
     let mut best = partition(table, attempts, &mut random);
     // The last batches take what the first ones leave, so a fresh start can save a factor.

@@ -1,0 +1,96 @@
+//! The choices that shape a circuit and leave its meaning alone.
+//!
+//! A verifier lowers a statement for itself, so these are part of the file formats. Each circuit
+//! version has its own, and a released one never changes. To improve a lowering, add a field that
+//! keeps the old way for the old versions.
+
+/// What one circuit version tells the planner, the lowerings and the importer. A netlist carries
+/// it to them.
+#[derive(Debug)]
+pub struct Tuning {
+    /// An XOR of up to this many terms gets a wire as soon as two gates read it.
+    pub short_xor: usize,
+    /// An XOR of more than this many terms is worth rewriting over other wires.
+    pub dense_xor: usize,
+    /// Longer XORs are not searched for common terms.
+    pub longest_shared_xor: usize,
+    /// The R1CS chains of the listed ciphers' S-boxes, as JSON. They save the search's seconds.
+    pub known_chains: &'static str,
+    /// Attempts at one batch of a chain times the table's pairs, which bounds the search's time.
+    pub chain_effort: usize,
+    /// The Plonkish layout's.
+    pub layout: LayoutTuning,
+    /// The importer's.
+    pub import: ImportTuning,
+}
+
+/// The Plonkish shapes that are tried, and what a row of each costs, in hundredths of a commitment
+/// to a full column.
+#[derive(Debug)]
+pub struct LayoutTuning {
+    /// The most columns that hold any bit or element.
+    pub max_operands: usize,
+    /// The most XORs that end in one row.
+    pub max_lanes: usize,
+    /// The most running sums side by side.
+    pub max_tracks: usize,
+    /// The opening proof.
+    pub opening_cost: usize,
+    /// A column that takes part in copies.
+    pub copied_cost: usize,
+    /// A lookup argument.
+    pub lookup_cost: usize,
+    /// A running sum.
+    pub sum_cost: usize,
+    /// Any column.
+    pub column_cost: usize,
+}
+
+/// How hard the importer looks for tables and long XORs in a circuit of gates.
+#[derive(Debug)]
+pub struct ImportTuning {
+    /// The ANDs from which cuts are sought. Any others stay gates.
+    pub max_seeds: usize,
+    /// The gates behind a seed that are looked at.
+    pub cone_gates: usize,
+    /// The different tables in one circuit.
+    pub max_tables: usize,
+    /// The pairs of input and output in all of them together.
+    pub max_pairs: usize,
+    /// A table must save one half constraint for this many of its pairs, to be worth its search.
+    pub pairs_per_saving: usize,
+    /// A longer sum gets a wire whatever the rule.
+    pub max_terms: usize,
+    /// The terms that a rule may handle before it is given up.
+    pub max_work: usize,
+}
+
+impl Tuning {
+    /// Circuit version 1's, which is also that of every netlist that names no other.
+    pub const V1: Self = Self {
+        short_xor: 7,
+        dense_xor: 15,
+        longest_shared_xor: 9,
+        known_chains: include_str!("lowering/r1cs/chain/known.json"),
+        chain_effort: 1 << 20,
+        layout: LayoutTuning {
+            max_operands: 16,
+            max_lanes: 6,
+            max_tracks: 12,
+            opening_cost: 950,
+            copied_cost: 133,
+            lookup_cost: 160,
+            sum_cost: 90,
+            column_cost: 12,
+        },
+        import: ImportTuning {
+            max_seeds: 1 << 16,
+            cone_gates: 640,
+            max_tables: 12,
+            max_pairs: 1 << 18,
+            pairs_per_saving: 1 << 10,
+            max_terms: 4096,
+            max_work: 1 << 29,
+        },
+    };
+}
