@@ -59,9 +59,8 @@ impl Encryptor {
 
     /// The values of the inputs that [`input_message`](Self::input_message) adds.
     pub fn message_signals(edge: Edge, domain: Domain, message: &[u8]) -> Vec<Value> {
-        let split = |chunk: &[u8]| {
-            edge.encode(Domain::Bits(8 * chunk.len()), &Value::from_be_bytes(chunk))
-        };
+        let split =
+            |chunk: &[u8]| edge.encode(Domain::Bits(8 * chunk.len()), &Value::from_be_bytes(chunk));
         message
             .chunks(domain.chunk_bytes())
             .flat_map(split)

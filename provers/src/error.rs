@@ -1,7 +1,45 @@
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
-use crate::FileKind;
+/// The kinds of file that keyproof reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileKind {
+    /// A user's key or a file key.
+    Key,
+    /// A sealed file.
+    Sealed,
+    /// A proof.
+    Proof,
+    /// A Groth16 proving key.
+    ProvingKey,
+    /// A Groth16 verifying key.
+    VerifyingKey,
+    /// A file from `openssl enc`.
+    Openssl,
+}
+
+impl FileKind {
+    pub(crate) fn malformed(self, reason: impl Into<String>) -> Error {
+        Error::Malformed {
+            kind: self,
+            reason: reason.into(),
+        }
+    }
+}
+
+impl fmt::Display for FileKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Key => "key file",
+            Self::Sealed => "sealed file",
+            Self::Proof => "proof file",
+            Self::ProvingKey => "proving key",
+            Self::VerifyingKey => "verifying key",
+            Self::Openssl => "OpenSSL file",
+        })
+    }
+}
 
 /// Why something was refused. No message holds a key. Messages may hold file names as they came,
 /// so escape them before they reach a terminal.

@@ -2,27 +2,50 @@
 //!
 //! A [`Prover`] makes a [`Proof`]. A [`Verifier`] states what it expects, and the proof only
 //! supports that. No outside audit has been done.
+//!
+//! Each proof [`System`] is a default Cargo feature: `vole`, `halo2` and `groth16`.
 
-mod binding;
-mod claim;
+// In layers, from the bottom. Each imports only from those before it.
 mod error;
-mod files;
 mod progress;
-mod proof;
-mod prove;
-mod statement;
+
+mod files;
+
+mod statements;
+
 mod systems;
+
+mod proof;
+
+mod plan;
+mod size;
+
+mod prove;
 mod verify;
 
-pub use claim::Claim;
-pub use error::Error;
-pub use files::encoding::FileKind;
+pub use error::{Error, FileKind};
 pub use files::key_file::{KeyFile, KeyKind, Passphrase};
 pub use files::output::{Existing, Output};
+pub use files::source::Source;
 pub use files::{openssl, sealed};
+pub use plan::Plan;
 pub use progress::{Progress, Silent, Unit};
-pub use proof::{Proof, System};
-pub use prove::{Input, Prover};
-pub use statement::{Interface, Port, R1csSize, Statement, StatementKind, StatementR1cs};
+pub use proof::{Proof, ProofHead, ProofReader};
+pub use prove::Prover;
+pub use size::ProofSize;
+pub use statements::circuit::{Input, Interface, Port};
+pub use statements::claim::{Claim, StatementKind};
+pub use statements::expectations::Disclosed;
+pub use statements::list::Statement;
+pub use statements::version::CircuitVersion;
+#[cfg(feature = "groth16")]
 pub use systems::groth16;
-pub use verify::{Disclosed, Verified, Verifier};
+pub use systems::r1cs::{R1csSize, StatementR1cs};
+pub use systems::system::System;
+pub use verify::{Verified, Verifier};
+
+/// This build leaves out Groth16, but can still say which curve a proof is on.
+#[cfg(not(feature = "groth16"))]
+pub mod groth16 {
+    pub use crate::systems::curve::Curve;
+}

@@ -1,109 +1,73 @@
-//! The proof file.
+//! The proof file: a head, which says what is claimed, and then the proof of each window.
 
+use std::collections::VecDeque;
 use std::fmt;
-use std::io::Read;
+use std::io::{BufReader, Read};
 use std::path::Path;
+use std::sync::Arc;
 
-use keyproof_ciphers::{Domain, Field, Value};
-
-use crate::files::encoding::{Reader, Writer};
-use crate::systems::groth16::Curve;
-use crate::{Claim, Error, FileKind, Statement};
+use crate::files::encoding::{AnyReader, Reader, Writer};
+use crate::files::source::Pass;
+use crate::statements::relation::Assertion;
+use crate::statements::windows::{Form, Windows};
+use crate::systems::job::{Job, Window};
+use crate::{Claim, Error, FileKind, Progress, Source, Statement, System};
 
 pub(crate) const MAX_CHALLENGE_BYTES: usize = 4096;
-const MAX_SIGNALS: u64 = 1 << 16;
-const MAX_WINDOW_BYTES: usize = 1 << 20;
 
-/// A proof system.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum System {
-    /// halo2 on the Pasta curves, which needs no setup.
-    Halo2,
-    /// Groth16, which trusts whoever made the setup.
-    Groth16(Curve),
+/// How much of a proof a [`ProofReader`] reads at once. Damage to a shorter one is found before any
+/// long work.
+const READ_AHEAD_BYTES: usize = 1 << 22;
+
+/// What a proof says of itself. None of it holds until a [`Verifier`](crate::Verifier) has accepted
+/// the proof.
+#[derive(Clone)]
+pub struct ProofHead {
+    system: System,
+    statement: Statement,
+    challenge: Vec<u8>,
+    pub(crate) assertion: Arc<dyn Assertion>,
+    claim: Arc<Claim>,
+    window_count: usize,
+    pub(crate) bytes: Arc<[u8]>,
 }
 
-const SYSTEMS: [System; 3] = [
-    System::Halo2,
-    System::Groth16(Curve::Bls12_381),
-    System::Groth16(Curve::Bn254),
-];
-
-impl System {
-    /// The field that its circuits compute in.
-    pub fn field(self) -> Field {
-        match self {
-            Self::Halo2 => Field::Pallas,
-            Self::Groth16(curve) => curve.field(),
+impl ProofHead {
+    pub(crate) fn new(
+        system: System,
+        statement: Statement,
+        challenge: Vec<u8>,
+        salt: &[u8],
+        assertion: Arc<dyn Assertion>,
+    ) -> Self {
+        let mut writer = Writer::new(FileKind::Proof);
+        system.write(&mut writer);
+        statement.write(&mut writer);
+        writer.string(&challenge).bytes(salt);
+        assertion.write(&mut writer);
+        Self {
+            window_count: assertion.window_count(statement.form(system.edge())),
+            claim: Arc::new(assertion.claim()),
+            bytes: writer.0.into(),
+            system,
+            statement,
+            challenge,
+            assertion,
         }
     }
 
-    /// The systems that can prove things about a cipher. A MiMC instance has only one.
-    pub fn supporting(cipher: &keyproof_ciphers::Cipher) -> Vec<Self> {
-        let fits = |system: &Self| cipher.field().is_none_or(|field| field == system.field());
-        SYSTEMS.into_iter().filter(fits).collect()
-    }
-
-    /// Refuses a statement whose cipher belongs to another field, and says what would work.
-    pub fn check(self, statement: &Statement) -> Result<(), Error> {
-        let Some(cipher) = statement.cipher() else {
-            return Ok(());
-        };
-        let advice = match Self::supporting(cipher)[..] {
-            [only] if only == self => return Ok(()),
-            [Self::Halo2] => "it is proved with halo2, which takes no setup and no --pk".to_owned(),
-            [only] => format!("it needs {only}, with a setup and --pk"),
-            _ => return Ok(()),
-        };
-        Err(Error::Usage(format!(
-            "{cipher} belongs to one field, and {self} works in another: {advice}"
-        )))
-    }
-
-    pub(crate) fn write(self, writer: &mut Writer) {
-        let number = SYSTEMS.iter().position(|&system| system == self);
-        writer.integer::<1>(number.unwrap_or_default() as u64);
-    }
-
-    pub(crate) fn read(reader: &mut Reader<impl Read>) -> Result<Self, Error> {
-        let number = reader.bounded::<1>("the proof system's number", SYSTEMS.len() as u64 - 1)?;
-        Ok(SYSTEMS[number as usize])
-    }
-}
-
-impl fmt::Display for System {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Halo2 => f.write_str("halo2"),
-            Self::Groth16(curve) => write!(f, "Groth16 on {curve}"),
+    fn read(reader: &mut AnyReader) -> Result<Self, Error> {
+        let system = System::read(reader)?;
+        let statement = Statement::read(reader)?;
+        if system.check(&statement).is_err() {
+            return Err(reader.malformed(format!("{system} cannot prove {statement}")));
         }
+        let challenge = reader.string("the challenge", MAX_CHALLENGE_BYTES)?;
+        let salt = reader.bytes(system.salt_bytes())?;
+        let assertion = statement.relation.read_claim(reader)?;
+        Ok(Self::new(system, statement, challenge, &salt, assertion))
     }
-}
 
-/// The proof of one window.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Window {
-    /// For Groth16, a copy of the public signals, so that a proof can be exported on its own. The
-    /// verifier computes its own and only compares.
-    pub(crate) signals: Vec<Value>,
-    pub(crate) bytes: Vec<u8>,
-}
-
-/// A claim, and the proofs that support it.
-///
-/// Reading one checks only its form. Nothing that it says holds until a
-/// [`Verifier`](crate::Verifier) has accepted it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Proof {
-    pub(crate) system: System,
-    pub(crate) statement: Statement,
-    pub(crate) challenge: Vec<u8>,
-    pub(crate) claim: Claim,
-    pub(crate) windows: Vec<Window>,
-}
-
-impl Proof {
     /// The proof system.
     pub fn system(&self) -> System {
         self.system
@@ -124,66 +88,204 @@ impl Proof {
         &self.claim
     }
 
-    /// The number of proofs inside: one for each window of an excerpt, else one.
+    /// The number of proofs inside: one for each window of a long claim, else one.
+    pub fn window_count(&self) -> usize {
+        self.window_count
+    }
+
+    pub(crate) fn form(&self) -> Form {
+        self.statement.form(self.system.edge())
+    }
+
+    pub(crate) fn job<'a>(
+        &'a self,
+        windows: &'a dyn Windows,
+        progress: &'a dyn Progress,
+    ) -> Job<'a> {
+        assert!(
+            windows.count() > 0 && windows.count() == self.window_count,
+            "a proof has all its windows"
+        );
+        Job {
+            statement: &self.statement,
+            challenge: &self.challenge,
+            head_digest: blake3::derive_key("keyproof 1 proof head", &self.bytes),
+            windows,
+            progress,
+        }
+    }
+}
+
+impl PartialEq for ProofHead {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes == other.bytes
+    }
+}
+
+impl Eq for ProofHead {}
+
+impl fmt::Debug for ProofHead {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ProofHead")
+            .field("system", &self.system)
+            .field("statement", &self.statement)
+            .field("challenge", &self.challenge)
+            .field("claim", &self.claim)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A claim, and the proofs that support it, in memory. For a long one, see [`ProofReader`].
+///
+/// Reading one checks only its form. Nothing that it says holds until a
+/// [`Verifier`](crate::Verifier) has accepted it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Proof {
+    pub(crate) head: ProofHead,
+    pub(crate) windows: Vec<Window>,
+}
+
+impl Proof {
+    /// What it says of itself.
+    pub fn head(&self) -> &ProofHead {
+        &self.head
+    }
+
+    /// The proof system.
+    pub fn system(&self) -> System {
+        self.head.system()
+    }
+
+    /// The statement that it says it proves.
+    pub fn statement(&self) -> &Statement {
+        self.head.statement()
+    }
+
+    /// The challenge that it says it answers, which is empty if there was none.
+    pub fn challenge(&self) -> &[u8] {
+        self.head.challenge()
+    }
+
+    /// What it says, unverified.
+    pub fn claim(&self) -> &Claim {
+        self.head.claim()
+    }
+
+    /// The number of proofs inside: one for each window of a long claim, else one.
     pub fn window_count(&self) -> usize {
         self.windows.len()
     }
 
     /// The file's bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut writer = Writer::new(FileKind::Proof);
-        self.system.write(&mut writer);
-        self.statement.write(&mut writer);
-        writer.string(&self.challenge);
-        self.claim.write(&self.statement, &mut writer);
+        let mut writer = Writer(self.head.bytes.to_vec());
         for window in &self.windows {
-            if let System::Groth16(curve) = self.system {
-                writer.integer::<4>(window.signals.len() as u64);
-                for signal in &window.signals {
-                    writer.value(Domain::Field(curve.field()), signal);
-                }
-            }
-            writer.string(&window.bytes);
+            self.system().write_window(window, &mut writer);
         }
         writer.0
     }
 
     /// Reads a proof file. It has one encoding, so [`to_bytes`](Self::to_bytes) gives it back.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::parse(Reader::open(path.as_ref(), FileKind::Proof)?)
+        let source = Source::path(path);
+        Self::parse(&mut BufReader::new(source.open_at(0)?), source.name())
     }
 
     /// Reads a proof file's bytes.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Self::parse(Reader::new(bytes, FileKind::Proof, Path::new(""))?)
+    pub fn from_bytes(mut bytes: &[u8]) -> Result<Self, Error> {
+        Self::parse(&mut bytes, Path::new(""))
     }
 
-    fn parse(mut reader: Reader<impl Read>) -> Result<Self, Error> {
-        let system = System::read(&mut reader)?;
-        let statement = Statement::read(&mut reader)?;
-        if system.check(&statement).is_err() {
-            return Err(reader.malformed(format!("{system} cannot prove {statement}")));
+    fn parse(source: &mut dyn Read, path: &Path) -> Result<Self, Error> {
+        let mut reader = Reader::new(source, FileKind::Proof, path)?;
+        let head = ProofHead::read(&mut reader)?;
+        let windows = (0..head.window_count).map(|_| head.system.read_window(&mut reader));
+        let windows = windows.collect::<Result<_, _>>()?;
+        reader.finish().map(|()| Self { head, windows })
+    }
+}
+
+#[cfg(feature = "groth16")]
+impl crate::groth16::BareProof {
+    /// One window of a proof, counting from 0. It is not verified.
+    pub fn of(proof: &Proof, window: usize) -> Result<Self, Error> {
+        let System::Groth16(curve) = proof.system() else {
+            return Err(Error::Usage(format!(
+                "this is a {} proof, and snarkjs and contracts take Groth16: prove with --pk",
+                proof.system()
+            )));
+        };
+        let window = proof.windows.get(window).cloned().ok_or_else(|| {
+            let last = proof.window_count() - 1;
+            Error::Usage(format!("the proof's windows are numbered 0 to {last}"))
+        })?;
+        Self::checked(curve, window)
+    }
+}
+
+/// A proof file that is read as it is verified, in flat memory. Give it to
+/// [`Verifier::verify_reader`](crate::Verifier::verify_reader).
+pub struct ProofReader {
+    head: ProofHead,
+    reader: Reader<BufReader<Pass>>,
+    ahead: VecDeque<Window>,
+    /// The windows still in the file.
+    unread: usize,
+}
+
+impl fmt::Debug for ProofReader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ProofReader").field(&self.head).finish()
+    }
+}
+
+impl ProofReader {
+    /// Reads the head, and the first few megabytes.
+    pub fn new(source: &Source) -> Result<Self, Error> {
+        let pass = BufReader::with_capacity(1 << 16, source.open_at(0)?);
+        let mut reader = Reader::new(pass, FileKind::Proof, source.name())?;
+        let head = ProofHead::read(&mut reader)?;
+        let mut proof = Self {
+            unread: head.window_count,
+            head,
+            reader,
+            ahead: VecDeque::new(),
+        };
+        let mut held = 0;
+        while proof.unread > 0 && held < READ_AHEAD_BYTES {
+            let window = proof.read_window()?;
+            held += size_of::<Window>() + window.bytes.len() + 32 * window.signals.len();
+            proof.ahead.push_back(window);
         }
-        let challenge = reader.string("the challenge", MAX_CHALLENGE_BYTES)?;
-        let claim = Claim::read(&statement, &mut reader)?;
-        let mut windows = Vec::new();
-        for _ in claim.windows(&statement) {
-            let count = match system {
-                System::Groth16(_) => reader.bounded::<4>("the number of signals", MAX_SIGNALS)?,
-                System::Halo2 => 0,
-            };
-            windows.push(Window {
-                signals: reader.values(Domain::Field(system.field()), count as usize)?,
-                bytes: reader.string("a proof", MAX_WINDOW_BYTES)?,
-            });
+        Ok(proof)
+    }
+
+    /// What the proof says of itself.
+    pub fn head(&self) -> &ProofHead {
+        &self.head
+    }
+
+    /// Reads to the end, checking only the file's form.
+    pub fn skip(mut self) -> Result<ProofHead, Error> {
+        while self.unread > 0 {
+            self.read_window()?;
         }
-        reader.finish()?;
-        Ok(Self {
-            system,
-            statement,
-            challenge,
-            claim,
-            windows,
-        })
+        Ok(self.head)
+    }
+
+    pub(crate) fn next_window(&mut self) -> Result<Window, Error> {
+        self.ahead
+            .pop_front()
+            .map_or_else(|| self.read_window(), Ok)
+    }
+
+    /// The last window comes only if the file ends with it.
+    fn read_window(&mut self) -> Result<Window, Error> {
+        self.unread = (self.unread.checked_sub(1)).expect("no system asks for more windows");
+        let window = self.head.system.read_window(&mut self.reader)?;
+        if self.unread == 0 {
+            self.reader.finish()?;
+        }
+        Ok(window)
     }
 }

@@ -1,23 +1,31 @@
-mod function;
+//! The public face of proving. Each statement's own file does the work.
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 
-use keyproof_ciphers::modes::{Counter, Mac, MacMode};
+use keyproof_ciphers::modes::MacMode;
 use keyproof_ciphers::{Cipher, Key, Value};
-use keyproof_gadgets::signals;
+use keyproof_gadgets::boolean::Circuit;
+use rand::RngCore;
+use rand::rngs::OsRng;
 
-use crate::binding::{Binding, Evidence};
-use crate::files::openssl;
-use crate::files::sealed::{Located, Member, Part, Passage, Unlocked, keys};
-use crate::proof::{MAX_CHALLENGE_BYTES, Window};
-use crate::systems::groth16::ProvingKey;
-use crate::systems::halo2;
-use crate::{Claim, Error, Progress, Proof, Silent, Statement, StatementKind, System, Unit};
-pub use function::Input;
+use crate::files::range::MAX_EXCERPT_BYTES;
+use crate::files::sealed::{Member, Passage, Shown, Unlocked};
+#[cfg(feature = "groth16")]
+use crate::groth16::ProvingKey;
+use crate::proof::MAX_CHALLENGE_BYTES;
+use crate::statements::relation::Request;
+use crate::statements::windows::Form;
+use crate::statements::{self, aead, block, circuit, disclosure, excerpt, key, mac, member};
+use crate::systems::job::Proves;
+use crate::{CircuitVersion, Error, Input, Plan, Progress, Proof, ProofHead, Silent, Source};
+use crate::{Statement, StatementKind, System, openssl};
 
-/// Makes proofs: with halo2 and no setup, unless it is given a Groth16 key.
+/// Nobody would download more.
+const MAX_DISCLOSURE_BYTES: u64 = 1_000_000_000;
+
+/// Makes proofs. Unless it is given a [system](Self::system) or a Groth16 key, a disclosure is
+/// proved with VOLE where the cipher allows, and all else with halo2. Neither needs a setup.
 ///
 /// The last circuit stays compiled, so keep a prover or its key to prove it again.
 ///
@@ -35,15 +43,14 @@ pub use function::Input;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Prover<'a> {
+    system: Option<System>,
+    version: CircuitVersion,
+    #[cfg(feature = "groth16")]
     groth16: Option<&'a ProvingKey>,
-    halo2: halo2::Keys,
+    #[cfg(feature = "halo2")]
+    halo2: crate::systems::halo2::Keys,
     challenge: Vec<u8>,
     progress: &'a dyn Progress,
-}
-
-enum Backend<'a> {
-    Groth16(&'a ProvingKey),
-    Halo2(Arc<halo2::Key>),
 }
 
 impl Default for Prover<'_> {
@@ -53,19 +60,36 @@ impl Default for Prover<'_> {
 }
 
 impl<'a> Prover<'a> {
-    /// A halo2 prover with no challenge.
+    /// A prover with no challenge.
     pub fn new() -> Self {
         Self {
+            system: None,
+            version: CircuitVersion::default(),
+            #[cfg(feature = "groth16")]
             groth16: None,
-            halo2: halo2::Keys::default(),
+            #[cfg(feature = "halo2")]
+            halo2: Default::default(),
             challenge: Vec::new(),
             progress: &Silent,
         }
     }
 
+    /// Proves with this system.
+    pub fn system(mut self, system: System) -> Self {
+        self.system = Some(system);
+        self
+    }
+
     /// Proves with Groth16, under this key.
+    #[cfg(feature = "groth16")]
     pub fn groth16(mut self, key: &'a ProvingKey) -> Self {
         self.groth16 = Some(key);
+        self
+    }
+
+    /// Uses the circuits of this version, unless a Groth16 key names its own.
+    pub fn circuit_version(mut self, version: CircuitVersion) -> Self {
+        self.version = version;
         self
     }
 
@@ -83,16 +107,11 @@ impl<'a> Prover<'a> {
 
     /// Proves knowledge of a key that encrypts `plaintext` to the claim's ciphertext.
     pub fn block(&self, cipher: &Cipher, key: &Key, plaintext: &Value) -> Result<Proof, Error> {
-        let claim = Claim::Block {
-            ciphertext: cipher.with_key(key)?.encrypt(plaintext)?,
-            plaintext: plaintext.clone(),
-        };
-        self.prove(
-            Statement::new(StatementKind::Block, cipher)?,
-            claim,
-            Evidence::None,
-            key,
-        )
+        let statement = Statement::new(StatementKind::Block, cipher)?;
+        self.plan(statement, |form| {
+            block::request(form, cipher, key, plaintext)
+        })?
+        .prove()
     }
 
     /// Proves knowledge of a key that gives `message` the claim's tag.
@@ -104,28 +123,17 @@ impl<'a> Prover<'a> {
         message: &[u8],
     ) -> Result<Proof, Error> {
         let statement = Statement::mac(cipher, mode, message.len() as u64)?;
-        let tag = Mac::tag(&cipher.with_key(key)?, mode, message)?;
-        self.prove(
-            statement,
-            Claim::Mac { tag },
-            Evidence::Message(message),
-            key,
-        )
+        self.plan(statement, |form| {
+            mac::request(form, cipher, key, mode, message)
+        })?
+        .prove()
     }
 
     /// Proves knowledge of a sealed file's key, and nothing about what is inside.
     pub fn key(&self, sealed: &Unlocked) -> Result<Proof, Error> {
-        let statement = self.statement(StatementKind::Key, sealed.file.cipher())?;
-        sealed.file.check(self.progress)?;
-        let claim = Claim::Key {
-            identity: sealed.file.identity(),
-        };
-        self.prove(
-            statement,
-            claim,
-            Evidence::Sealed(sealed.file, &[]),
-            &sealed.key,
-        )
+        let statement = Statement::new(StatementKind::Key, sealed.file.cipher())?;
+        self.plan(statement, |form| key::request(form, sealed, self.progress))?
+            .prove()
     }
 
     /// Discloses one whole member, name and content, at the same cost whatever its size.
@@ -134,19 +142,9 @@ impl<'a> Prover<'a> {
         sealed: &Unlocked,
         member: impl Into<Member<'m>>,
     ) -> Result<Proof, Error> {
-        let statement = self.statement(StatementKind::Member, sealed.file.cipher())?;
-        let member = sealed.find(member.into(), self.progress)?;
-        let claim = Claim::Member {
-            identity: sealed.file.identity(),
-            member,
-            key: sealed.member_key(member)?,
-        };
-        self.prove(
-            statement,
-            claim,
-            Evidence::Sealed(sealed.file, &[]),
-            &sealed.key,
-        )
+        let statement = Statement::new(StatementKind::Member, sealed.file.cipher())?;
+        let request = |form| member::request(form, sealed, member.into(), self.progress);
+        self.plan(statement, request)?.prove()
     }
 
     /// Discloses exactly these bytes of a member, and not its name.
@@ -156,42 +154,65 @@ impl<'a> Prover<'a> {
         member: impl Into<Member<'m>>,
         passage: impl Into<Passage<'m>>,
     ) -> Result<Proof, Error> {
-        let file = sealed.file;
-        let statement = self.statement(StatementKind::Excerpt, file.cipher())?;
-        let Located {
-            member,
-            range,
-            ciphertext,
-        } = sealed.locate(member.into(), &passage.into(), self.progress)?;
-        let stream = file.stream(member, Part::Content)?;
+        self.plan_excerpt(sealed, member.into(), &passage.into())?
+            .prove()
+    }
 
-        let size = file.cipher().block_domain().chunk_bytes() as u64;
-        let (first, mut plaintext) = (range.start / size, ciphertext.clone());
-        let member_key = sealed.member_cipher(member)?;
-        let counter = Counter::new(&member_key, stream.nonce)?;
-        counter.decrypt(first, &mut plaintext, usize::MAX);
-        let mut again = plaintext.clone();
-        counter.encrypt(first, &mut again);
-        if again != ciphertext {
-            return Err(Error::Usage(
-                "this part of the file was not written as keyproof seals: a chunk holds more than \
-                 31 bytes. It opens, and its whole member can be proved, but an excerpt cannot"
-                    .into(),
-            ));
+    /// As [`excerpt`](Self::excerpt), for a proof that may be too long for memory.
+    pub fn plan_excerpt<'p>(
+        &'p self,
+        sealed: &'p Unlocked,
+        member: Member,
+        passage: &Passage,
+    ) -> Result<Plan<'p>, Error> {
+        let statement = Statement::new(StatementKind::Excerpt, sealed.file.cipher())?;
+        self.plan(statement, |form| {
+            excerpt::request(form, sealed, member, passage, self.progress)
+        })
+    }
+
+    /// `shown` is in the order of the members' numbers.
+    #[allow(dead_code)]
+    pub(crate) fn plan_shown<'p>(
+        &'p self,
+        sealed: &'p Unlocked,
+        shown: &[Shown],
+    ) -> Result<Plan<'p>, Error> {
+        let statement = Statement::new(StatementKind::Disclosure, sealed.file.cipher())?;
+        let system = self.system_for(&statement)?;
+        self.plan(statement, |form| {
+            self.check_extent(sealed, system, disclosure::extent(form, sealed.file, shown))?;
+            disclosure::request(form, sealed, shown, self.progress)
+        })
+    }
+
+    /// Refuses a disclosure that is too large, before any of it is read.
+    fn check_extent(
+        &self,
+        sealed: &Unlocked,
+        system: System,
+        (bytes, windows): (u64, u64),
+    ) -> Result<(), Error> {
+        const ADVICE: &str = "A member that is shown whole, name and all, costs the same whatever \
+            its size. Of the others, choose passages with --quote or --range, or make several \
+            smaller disclosures";
+        if windows.saturating_mul(system.max_window_bytes() as u64) > MAX_DISCLOSURE_BYTES {
+            let full = Statement::new(StatementKind::Excerpt, sealed.file.cipher())?;
+            let full = full.with_circuit_version(self.version);
+            let size = windows.saturating_mul(full.size(system)?.proof_bytes);
+            if size > MAX_DISCLOSURE_BYTES {
+                return Err(Error::Usage(format!(
+                    "this would need about {:.1} GB of proof, and the limit is 1 GB. {ADVICE}",
+                    size as f64 / 1e9
+                )));
+            }
         }
-        let claim = Claim::Excerpt {
-            identity: file.identity(),
-            member,
-            start: range.start,
-            bytes: plaintext[(range.start % size) as usize..][..(range.end - range.start) as usize]
-                .to_vec(),
-        };
-        self.prove(
-            statement,
-            claim,
-            Evidence::Sealed(file, &ciphertext),
-            &sealed.key,
-        )
+        match bytes <= MAX_EXCERPT_BYTES as u64 {
+            true => Ok(()),
+            false => Err(Error::Usage(format!(
+                "this would prove {bytes} bytes one by one, and the limit is {MAX_EXCERPT_BYTES}. {ADVICE}"
+            ))),
+        }
     }
 
     /// Discloses whole blocks of a file that `openssl enc` wrote in CBC mode.
@@ -204,99 +225,117 @@ impl<'a> Prover<'a> {
         secret: &openssl::Secret,
         range: Range<u64>,
     ) -> Result<Proof, Error> {
-        let statement = self.statement(StatementKind::Openssl, cipher)?;
-        let extract = openssl::Extract::read(path.as_ref(), &range, self.progress, Error::Usage)?;
-        let key = secret.key_for(cipher, &extract)?;
-        let keyed = cipher.with_key(&key)?;
-        let claim = Claim::Openssl {
-            identity: extract.identity,
-            key_tag: keys::encrypt_all(
-                &keyed,
-                &openssl::key_tag_inputs(cipher, &extract.identity),
-            )?,
-            start: range.start,
-            bytes: extract.decrypt(&keyed)?,
-        };
-        self.prove(statement, claim, Evidence::Openssl(&extract), &key)
+        self.plan_openssl(&Source::path(path), cipher, secret, range)?
+            .prove()
     }
 
-    fn system(&self) -> System {
-        self.groth16
-            .map_or(System::Halo2, |key| System::Groth16(key.curve()))
+    /// As [`openssl`](Self::openssl), for a proof that may be too long for memory.
+    pub fn plan_openssl(
+        &self,
+        source: &Source,
+        cipher: &Cipher,
+        secret: &openssl::Secret,
+        range: Range<u64>,
+    ) -> Result<Plan<'_>, Error> {
+        self.plan(Statement::new(StatementKind::Openssl, cipher)?, |form| {
+            statements::openssl::request(form, source, cipher, secret, range, self.progress)
+        })
     }
 
-    /// A statement that this prover can prove, so that a mismatch comes before any long work.
-    fn statement(&self, kind: StatementKind, cipher: &Cipher) -> Result<Statement, Error> {
-        let statement = Statement::new(kind, cipher)?;
-        self.check(&statement).map(|()| statement)
+    /// Proves knowledge of secret inputs on which, with the public ones, a circuit gives the
+    /// claim's outputs.
+    pub fn circuit(&self, circuit: &Circuit, inputs: &[Input]) -> Result<Proof, Error> {
+        let imported = circuit::Imported::with_inputs(circuit, inputs)?;
+        let statement = Statement::imported(imported.clone());
+        self.plan(statement, |form| {
+            circuit::request(form, imported, circuit, inputs)
+        })?
+        .prove()
     }
 
-    fn check(&self, statement: &Statement) -> Result<(), Error> {
+    /// Proves knowledge of a key under which Ascon-AEAD128 accepts this message. Neither the key
+    /// nor the plaintext is disclosed.
+    pub fn aead(
+        &self,
+        key: &Key,
+        nonce: &Value,
+        associated_data: &[u8],
+        ciphertext: &[u8],
+        tag: &Value,
+    ) -> Result<Proof, Error> {
+        let statement = Statement::aead(associated_data.len() as u64, ciphertext.len() as u64)?;
+        let request = |form| aead::request(form, key, nonce, [associated_data, ciphertext], tag);
+        self.plan(statement, request)?.prove()
+    }
+
+    /// Any mismatch of statement, system and key comes before `request`, which may be long work.
+    fn plan<'p>(
+        &'p self,
+        statement: Statement,
+        request: impl FnOnce(Form) -> Result<Request<'p>, Error>,
+    ) -> Result<Plan<'p>, Error> {
         if self.challenge.len() > MAX_CHALLENGE_BYTES {
             return Err(Error::Usage(format!(
                 "a challenge is limited to {MAX_CHALLENGE_BYTES} bytes"
             )));
         }
-        self.system().check(statement)?;
-        self.groth16
-            .map_or(Ok(()), |key| key.check_is_for(statement))
-    }
-
-    pub(crate) fn prove(
-        &self,
-        statement: Statement,
-        claim: Claim,
-        evidence: Evidence,
-        key: &Key,
-    ) -> Result<Proof, Error> {
-        let secret = signals::split(statement.known_cipher().key_domain(), key.expose());
-        self.prove_with(statement, claim, evidence, &secret)
-    }
-
-    /// `secret` is the private signals.
-    fn prove_with(
-        &self,
-        statement: Statement,
-        claim: Claim,
-        evidence: Evidence,
-        secret: &[Value],
-    ) -> Result<Proof, Error> {
-        self.check(&statement)?;
-        let binding = Binding {
-            statement: &statement,
-            claim: &claim,
-            evidence,
-            challenge: &self.challenge,
-        };
-        let chunks = claim.windows(&statement);
-        let backend = match self.groth16 {
-            Some(key) => Backend::Groth16(key),
-            None => Backend::Halo2(self.halo2.get(&statement, self.progress)?),
-        };
-        self.progress
-            .begin("proving", chunks.len() as u64, Unit::Steps);
-        let mut windows = Vec::new();
-        for (index, window) in chunks.iter().enumerate() {
-            let instance = binding.instance(index, window);
-            windows.push(match &backend {
-                Backend::Groth16(key) => Window {
-                    bytes: key.prove(&statement, &instance, secret)?,
-                    signals: instance.signals(),
-                },
-                Backend::Halo2(key) => Window {
-                    bytes: key.prove(&instance, secret)?,
-                    signals: Vec::new(),
-                },
-            });
-            self.progress.advance(1);
-        }
-        self.groth16.inspect(|key| key.expect_proofs(1));
-        Ok(Proof {
-            system: self.system(),
-            challenge: self.challenge.clone(),
-            statement,
-            claim,
-            windows,
+        let system = self.system_for(&statement)?;
+        let statement = statement.with_circuit_version(self.version());
+        let backend = self.backend(system, &statement)?;
+        let request = request(statement.form(system.edge()))?;
+        let mut salt = vec![0; system.salt_bytes()];
+        OsRng.fill_bytes(&mut salt);
+        let (challenge, assertion) = (self.challenge.clone(), request.assertion.clone());
+        Ok(Plan {
+            head: ProofHead::new(system, statement, challenge, &salt, assertion),
+            request,
+            system: backend,
+            progress: self.progress,
         })
+    }
+
+    fn version(&self) -> CircuitVersion {
+        #[cfg(feature = "groth16")]
+        if let Some(own) = self.groth16.and_then(ProvingKey::statement) {
+            return own.version();
+        }
+        self.version
+    }
+
+    fn system_for(&self, statement: &Statement) -> Result<System, Error> {
+        let is_new = statement.kind() == StatementKind::Disclosure;
+        let system = match self.system {
+            Some(system) => system,
+            None if is_new && System::Vole.check(statement).is_ok() => System::Vole,
+            None => System::Halo2,
+        };
+        #[cfg(feature = "groth16")]
+        let system = match self.groth16.map(|key| System::Groth16(key.curve())) {
+            Some(own) if self.system.is_some_and(|chosen| chosen != own) => {
+                return Err(Error::Usage(format!(
+                    "the proving key is for {own}, not {system}"
+                )));
+            }
+            own => own.unwrap_or(system),
+        };
+        system.check(statement).map(|()| system)
+    }
+
+    #[cfg_attr(not(feature = "groth16"), allow(unused_variables))]
+    fn backend(&self, system: System, statement: &Statement) -> Result<&dyn Proves, Error> {
+        match system {
+            #[cfg(feature = "halo2")]
+            System::Halo2 => Ok(&self.halo2),
+            #[cfg(feature = "groth16")]
+            System::Groth16(_) => match self.groth16 {
+                Some(key) => key.check_is_for(statement).map(|()| key as _),
+                None => Err(Error::Usage(format!("{system} needs a proving key"))),
+            },
+            #[cfg(not(feature = "halo2"))]
+            System::Halo2 => Err(system.left_out()),
+            #[cfg(not(feature = "groth16"))]
+            System::Groth16(_) => Err(system.left_out()),
+            System::Vole | System::VoleSmall => Err(Error::Usage("vole".into())),
+        }
     }
 }

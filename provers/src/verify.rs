@@ -1,85 +1,61 @@
-mod expectations;
-mod function;
+//! The public face of verifying. Each statement's own file does the work.
 
-use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use keyproof_ciphers::modes::MacMode;
-use keyproof_ciphers::{Cipher, Key, Value};
+use keyproof_ciphers::{Cipher, Value};
 use keyproof_gadgets::boolean::Circuit;
 
-use crate::binding::{Binding, Evidence};
-use crate::claim;
-use crate::files::openssl;
-use crate::files::sealed::{Body, Part, SealedFile};
-use crate::systems::groth16::VerifyingKey;
-use crate::systems::halo2;
-use crate::{Claim, Error, Output, Progress, Proof, Silent, StatementKind};
-
-/// How much of a member is kept in memory.
-const PREVIEW_BYTES: usize = 1 << 16;
+use crate::files::sealed::Documents;
+#[cfg(feature = "groth16")]
+use crate::groth16::VerifyingKey;
+use crate::statements::expectations::{Examination, Expectations, reject};
+use crate::statements::windows::Windows;
+use crate::systems::job::{Feed, Job, Verifies};
+use crate::{CircuitVersion, Disclosed, Error, Output, Progress, Proof, ProofHead, ProofReader};
+use crate::{Silent, Source, StatementKind, System};
 
 /// States a claim, and checks that a proof supports it.
 ///
 /// Every public signal is computed from the verifier's own file and expectations. An expectation
-/// that a proof does not bear on fails it.
+/// that a proof does not bear on fails it. For a disclosure, one member must meet all of
+/// [`name`](Self::name), [`member`](Self::member), [`range`](Self::range) and [`text`](Self::text)
+/// that are given.
+///
+/// With its files in a [`Source`], it needs no file system, clock, thread or randomness, but for
+/// the randomness of Groth16's batches.
 #[derive(Default)]
 pub struct Verifier<'a> {
-    file: Option<PathBuf>,
+    expected: Expectations<'a>,
     challenge: Option<Vec<u8>>,
+    system: Option<System>,
+    version: Option<CircuitVersion>,
+    #[cfg(feature = "groth16")]
     groth16: Option<&'a VerifyingKey>,
-    kind: Option<StatementKind>,
-    cipher: Option<Cipher>,
-    mode: Option<MacMode>,
-    plaintext: Option<Value>,
-    ciphertext: Option<Value>,
-    tag: Option<Value>,
-    text: Option<Vec<u8>>,
-    circuit: Option<&'a Circuit>,
-    public_inputs: Vec<(usize, Value)>,
-    circuit_outputs: Vec<(usize, Value)>,
-    nonce: Option<Value>,
-    associated_data: Option<Vec<u8>>,
-    output: Option<Output>,
     progress: Option<&'a dyn Progress>,
 }
 
-/// What a valid proof disclosed.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Disclosed {
-    /// The member's name, if it was proved. It is a label of the sealer's, and may be any bytes.
-    pub name: Option<Vec<u8>>,
-    /// Where the bytes lie in the member or the file.
-    pub range: Range<u64>,
-    /// The bytes: all of an excerpt, and the first 64 KiB of a member.
-    pub bytes: Vec<u8>,
-}
-
-/// The result of a valid proof. Its [`Claim`] now holds.
+/// The result of a valid proof. Its [`Claim`](crate::Claim) now holds.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Verified {
     /// Whether it answered a challenge from this verifier. If not, it could be any age.
     pub fresh: bool,
-    /// What it disclosed.
+    /// What a `member`, `excerpt` or `openssl` proof disclosed.
     pub disclosed: Option<Disclosed>,
+    /// What a `disclosure`, `member` or `excerpt` proof disclosed of a sealed file.
+    pub documents: Option<Documents>,
 }
 
 macro_rules! setters {
-    ($($(#[$doc:meta])* $name:ident($argument:ident: $type:ty) => $field:ident = $value:expr;)*) => {$(
+    ($($(#[$doc:meta])* $name:ident($argument:ident: $type:ty) => $($field:ident).+ = $value:expr;)*) => {$(
         $(#[$doc])*
         pub fn $name(mut self, $argument: $type) -> Self {
-            self.$field = Some($value);
+            self.$($field).+ = Some($value);
             self
         }
     )*};
-}
-
-fn reject<T>(reason: impl Into<String>) -> Result<T, Error> {
-    Err(Error::Rejected(reason.into()))
 }
 
 impl<'a> Verifier<'a> {
@@ -90,225 +66,173 @@ impl<'a> Verifier<'a> {
 
     setters! {
         /// The sealed file, OpenSSL file, MAC message or AEAD ciphertext that the proof is about.
-        file(path: impl AsRef<Path>) => file = path.as_ref().to_owned();
+        file(path: impl AsRef<Path>) => expected.file.value = Source::path(path);
+        /// The same, from bytes or from any reader too.
+        source(source: Source) => expected.file.value = source;
         /// The challenge that the proof must answer.
         challenge(challenge: &[u8]) => challenge = challenge.to_vec();
-        /// The key of the Groth16 setup that this verifier trusts.
-        groth16(key: &'a VerifyingKey) => groth16 = key;
+        /// The only proof system to accept. [`System::Vole`] stands for both its sizes.
+        system(system: System) => system = system;
+        /// The only circuit version to accept. Under a key that names no circuit it is 1 unless given.
+        circuit_version(version: CircuitVersion) => version = version;
         /// The kind of statement.
-        statement(kind: StatementKind) => kind = kind;
+        statement(kind: StatementKind) => expected.kind.value = kind;
         /// The cipher, which `block` and `mac` require.
-        cipher(cipher: &Cipher) => cipher = cipher.clone();
+        cipher(cipher: &Cipher) => expected.cipher.value = cipher.clone();
         /// The mode of a `mac`, if it is not the default.
-        mode(mode: MacMode) => mode = mode;
+        mode(mode: MacMode) => expected.mode.value = mode;
         /// The plaintext, which `block` requires.
-        plaintext(plaintext: Value) => plaintext = plaintext;
+        plaintext(plaintext: Value) => expected.plaintext.value = plaintext;
         /// The ciphertext, which `block` requires.
-        ciphertext(ciphertext: Value) => ciphertext = ciphertext;
+        ciphertext(ciphertext: Value) => expected.ciphertext.value = ciphertext;
         /// The circuit, which `circuit` requires.
-        circuit(circuit: &'a Circuit) => circuit = circuit;
+        circuit(circuit: &'a Circuit) => expected.circuit.value = circuit;
         /// The nonce, which `aead` requires.
-        nonce(nonce: Value) => nonce = nonce;
+        nonce(nonce: Value) => expected.nonce.value = nonce;
         /// The associated data of an `aead`, if there is any.
-        associated_data(data: &[u8]) => associated_data = data.to_vec();
+        associated_data(data: &[u8]) => expected.associated_data.value = data.to_vec();
         /// The tag, which `mac` and `aead` require.
-        tag(tag: Value) => tag = tag;
-        /// All the bytes that the proof must disclose.
-        text(text: &[u8]) => text = text.to_vec();
-        /// Where the disclosed bytes go, once the proof has passed.
-        disclose_to(output: Output) => output = output;
+        tag(tag: Value) => expected.tag.value = tag;
+        /// The member's name, which an `excerpt` does not prove.
+        name(name: &[u8]) => expected.name.value = name.to_vec();
+        /// The member's number.
+        member(member: usize) => expected.member.value = member;
+        /// Exactly the bytes that the proof must disclose, or those of one part of a disclosure.
+        range(range: Range<u64>) => expected.range.value = range;
+        /// All the bytes that the proof must disclose, or all those of one part of a disclosure.
+        text(text: &[u8]) => expected.text.value = text.to_vec();
+        /// Where the disclosed bytes go, once the proof has passed. For a disclosure, use
+        /// [`Verified::documents`].
+        disclose_to(output: Output) => expected.output.value = output;
         /// Reports on long work.
         progress(progress: &'a dyn Progress) => progress = progress;
     }
 
+    /// The key of the Groth16 setup that this verifier trusts.
+    #[cfg(feature = "groth16")]
+    pub fn groth16(mut self, key: &'a VerifyingKey) -> Self {
+        (self.groth16, self.expected.setup.value) = (Some(key), Some(()));
+        self
+    }
+
+    /// Expects this input of a circuit to be public, and to have this value.
+    pub fn public_input(mut self, index: usize, value: Value) -> Self {
+        let inputs = self.expected.public_inputs.value.get_or_insert_default();
+        inputs.push((index, value));
+        self
+    }
+
+    /// Expects this output of a circuit to have this value.
+    pub fn circuit_output(mut self, index: usize, value: Value) -> Self {
+        let outputs = self.expected.circuit_outputs.value.get_or_insert_default();
+        outputs.push((index, value));
+        self
+    }
+
     /// Checks the proof. A false one gives an error for which [`Error::is_verdict`] holds.
-    pub fn verify(mut self, proof: &Proof) -> Result<Verified, Error> {
-        self.check_expectations(proof)?;
-        let disclosed = match &proof.claim {
-            Claim::Block { .. } => self.check_windows(proof, Evidence::None).map(|()| None)?,
-            Claim::Mac { .. } => {
-                let (_, length) = proof.statement.mac_parameters().unwrap_or_default();
-                let message = self.read_message(length)?;
-                self.check_windows(proof, Evidence::Message(&message))
-                    .map(|()| None)?
+    pub fn verify(self, proof: &Proof) -> Result<Verified, Error> {
+        let mut windows = proof.windows.iter().cloned();
+        self.examine(&proof.head, &mut || {
+            Ok(windows.next().expect("no system asks for more windows"))
+        })
+    }
+
+    /// The same, reading the proof as it goes.
+    pub fn verify_reader(self, mut proof: ProofReader) -> Result<Verified, Error> {
+        self.examine(&proof.head().clone(), &mut || proof.next_window())
+    }
+
+    fn examine(mut self, head: &ProofHead, feed: &mut Feed) -> Result<Verified, Error> {
+        self.check_head(head)?;
+        let mut expected = std::mem::take(&mut self.expected);
+        if let System::Groth16(_) = head.system() {
+            expected.setup.require();
+        }
+        let (circuit, progress) = (expected.circuit.value, self.progress.unwrap_or(&Silent));
+        let check = |windows: &dyn Windows| {
+            // By now the statement has found the verifier's circuit to be its own.
+            let statement = &head.statement().with_gates(circuit);
+            let job = Job {
+                statement,
+                ..head.job(windows, progress)
+            };
+            match (
+                self.backend(head.system())?.verify(&job, feed)?,
+                head.system(),
+            ) {
+                (true, _) => Ok(()),
+                (false, System::Groth16(_)) => {
+                    reject("it does not hold for this claim under this verifying key")
+                }
+                (false, System::Halo2 | System::Vole | System::VoleSmall) => {
+                    reject("it does not hold for this claim")
+                }
             }
-            Claim::Openssl { start, bytes, .. } => Some(self.verify_openssl(proof, *start, bytes)?),
-            Claim::Circuit { .. } => self.verify_circuit(proof).map(|()| None)?,
-            Claim::Aead { .. } => self.verify_aead(proof).map(|()| None)?,
-            _ => self.verify_sealed(proof)?,
         };
-        self.output.map(Output::commit).transpose()?;
+        let examination = Examination {
+            expected,
+            kind: head.statement().kind(),
+            system: head.system().to_string(),
+            anonymous_key: self.has_anonymous_key(),
+            answers_challenge: (self.challenge.as_ref()).is_none_or(|own| own == head.challenge()),
+            progress,
+            check: Box::new(check),
+        };
+        let findings = head.assertion.verify(head.form(), examination)?;
         Ok(Verified {
-            fresh: self
-                .challenge
-                .is_some_and(|challenge| !challenge.is_empty()),
-            disclosed,
+            // A challenge that was merely read from the proof shows nothing about its age.
+            fresh: self.challenge.is_some_and(|own| !own.is_empty()),
+            disclosed: findings.disclosed,
+            documents: findings.documents,
         })
     }
 
-    fn path(&self) -> &Path {
-        self.file.as_deref().unwrap_or(Path::new(""))
-    }
-
-    fn reporter(&self) -> &'a dyn Progress {
-        self.progress.unwrap_or(&Silent)
-    }
-
-    fn check_windows(&self, proof: &Proof, evidence: Evidence) -> Result<(), Error> {
-        let Proof {
-            statement,
-            claim,
-            challenge,
-            windows,
-            ..
-        } = proof;
-        let binding = Binding {
-            statement,
-            claim,
-            evidence,
-            challenge,
-        };
-        let chunks = claim.windows(statement);
-        assert!(
-            !chunks.is_empty() && chunks.len() == windows.len(),
-            "a proof has all its windows"
+    /// The expectations that every proof bears on.
+    fn check_head(&self, head: &ProofHead) -> Result<(), Error> {
+        let (kind, system, version) = (
+            head.statement().kind(),
+            head.system(),
+            head.statement().version(),
         );
-        let instances = chunks
-            .iter()
-            .enumerate()
-            .map(|(index, chunks)| binding.instance(index, chunks));
-        let valid = match self.groth16 {
-            Some(key) => key.verify(proof.system, statement, instances.zip(windows))?,
-            None => halo2::verify(statement, instances.zip(windows), self.reporter())?,
-        };
-        match valid {
-            true => Ok(()),
-            false if self.groth16.is_some() => {
-                reject("it does not hold for this claim under this verifying key")
-            }
-            false => reject("it does not hold for this claim"),
+        if let Some(expected) = self.expected.kind.value.filter(|&own| own != kind) {
+            return reject(format!(
+                "it proves the `{kind}` statement, not `{expected}`"
+            ));
         }
-    }
-
-    fn read_message(&self, length: u64) -> Result<Vec<u8>, Error> {
-        let mut message = Vec::new();
-        let read = File::open(self.path())
-            .and_then(|file| file.take(length + 1).read_to_end(&mut message));
-        match read.map_err(Error::io(self.path()))? as u64 == length {
-            true => Ok(message),
-            false => reject(format!(
-                "it is about a message of {length} bytes, and this is another"
+        if let Some(expected) = self.system.filter(|own| !own.admits(system)) {
+            return reject(format!("it is a proof on {system}, not on {expected}"));
+        }
+        let implied = self.has_anonymous_key().then(CircuitVersion::default);
+        match self.version.or(implied).filter(|&own| own != version) {
+            Some(expected) => reject(format!(
+                "it is of circuit version {version}, not {expected}"
             )),
+            None => Ok(()),
         }
     }
 
-    fn verify_sealed(&mut self, proof: &Proof) -> Result<Option<Disclosed>, Error> {
-        let file = SealedFile::open(self.path())?;
-        if proof.claim.identity() != Some(file.identity())
-            || proof.statement.cipher() != Some(file.cipher())
-        {
-            return reject("it is about another sealed file");
+    fn has_anonymous_key(&self) -> bool {
+        #[cfg(feature = "groth16")]
+        if let Some(key) = self.groth16 {
+            return !key.knows_its_circuit();
         }
-        let content = |member| {
-            file.stream(member, Part::Content)
-                .or_else(|error| reject(error.to_string()))
-        };
-        match &proof.claim {
-            Claim::Member { member, key, .. } => {
-                content(*member)?;
-                self.check_windows(proof, Evidence::Sealed(&file, &[]))?;
-                self.open_member(&file, *member, key).map(Some)
+        false
+    }
+
+    fn backend(&self, system: System) -> Result<Box<dyn Verifies + 'a>, Error> {
+        match system {
+            #[cfg(feature = "halo2")]
+            System::Halo2 => Ok(Box::new(crate::systems::halo2::Batches)),
+            #[cfg(feature = "groth16")]
+            System::Groth16(_) => {
+                let key = self.groth16.expect("it was required");
+                Ok(Box::new(crate::systems::groth16::Under(key, system)))
             }
-            Claim::Excerpt {
-                member,
-                start,
-                bytes,
-                ..
-            } => {
-                let (stream, range) = (content(*member)?, *start..start + bytes.len() as u64);
-                claim::check_range(&range, stream.length).or_else(reject)?;
-                let disclosed = self.disclose(*start, bytes)?;
-                let mut body = Body::open(&file, "checking", self.reporter())?;
-                let ciphertext = body.ciphertext(&stream, &range)?;
-                body.finish()?;
-                self.check_windows(proof, Evidence::Sealed(&file, &ciphertext))?;
-                Ok(Some(disclosed))
-            }
-            _ => {
-                self.check_windows(proof, Evidence::Sealed(&file, &[]))?;
-                file.check(self.reporter()).map(|()| None)
-            }
+            #[cfg(not(feature = "halo2"))]
+            System::Halo2 => Err(system.left_out()),
+            #[cfg(not(feature = "groth16"))]
+            System::Groth16(_) => Err(system.left_out()),
+            System::Vole | System::VoleSmall => Err(Error::Usage("vole".into())),
         }
-    }
-
-    /// Decrypts a member with its proved key, in the pass that checks the file's digest.
-    fn open_member(
-        &mut self,
-        file: &SealedFile,
-        member: usize,
-        key: &Key,
-    ) -> Result<Disclosed, Error> {
-        let (keyed, stream) = (
-            file.cipher().with_key(key)?,
-            file.stream(member, Part::Content)?,
-        );
-        let mut body = Body::open(file, "checking", self.reporter())?;
-        let name = body.name(member, &keyed)?;
-        let keep = PREVIEW_BYTES.max(self.text.as_ref().map_or(0, |text| text.len() + 1));
-        let mut bytes = Vec::new();
-        body.decrypt(&stream, &keyed, |piece| {
-            bytes.extend_from_slice(&piece[..piece.len().min(keep - bytes.len())]);
-            self.output
-                .as_mut()
-                .map_or(Ok(()), |output| output.append(piece))
-        })?;
-        body.finish()?;
-        self.check_text(&bytes)?;
-        bytes.truncate(PREVIEW_BYTES);
-        Ok(Disclosed {
-            name: Some(name),
-            range: 0..stream.length,
-            bytes,
-        })
-    }
-
-    fn verify_openssl(
-        &mut self,
-        proof: &Proof,
-        start: u64,
-        bytes: &[u8],
-    ) -> Result<Disclosed, Error> {
-        let range = start..start + bytes.len() as u64;
-        let extract =
-            openssl::Extract::read(self.path(), &range, self.reporter(), Error::Rejected)?;
-        if proof.claim.identity() != Some(extract.identity) {
-            return reject("it is about another file");
-        }
-        let Some(text) = extract.without_padding(bytes) else {
-            return reject("its last block does not end in padding");
-        };
-        let disclosed = self.disclose(start, text)?;
-        self.check_windows(proof, Evidence::Openssl(&extract))
-            .map(|()| disclosed)
-    }
-
-    fn check_text(&self, disclosed: &[u8]) -> Result<(), Error> {
-        match self.text.as_ref().is_none_or(|text| text == disclosed) {
-            true => Ok(()),
-            false => reject("what it discloses is not exactly the expected text"),
-        }
-    }
-
-    fn disclose(&mut self, start: u64, bytes: &[u8]) -> Result<Disclosed, Error> {
-        self.check_text(bytes)?;
-        self.output
-            .as_mut()
-            .map(|output| output.append(bytes))
-            .transpose()?;
-        Ok(Disclosed {
-            name: None,
-            range: start..start + bytes.len() as u64,
-            bytes: bytes.to_vec(),
-        })
     }
 }

@@ -10,7 +10,9 @@ use keyproof::ciphers::modes::MacMode;
 use keyproof::ciphers::{Cipher, Primitive, Value};
 use keyproof::provers::groth16::Curve;
 use keyproof::provers::sealed::{SealedFile, Secret};
-use keyproof::provers::{Error, KeyFile, Passphrase, Statement, StatementKind, System};
+use keyproof::provers::{
+    CircuitVersion, Error, KeyFile, Passphrase, Statement, StatementKind, System,
+};
 
 use super::{Failure, Outcome, Ui};
 pub use circuit::{CircuitArgs, Lengths, gadget_gates};
@@ -161,6 +163,19 @@ impl ChallengeArgs {
     }
 }
 
+#[derive(clap::Args)]
+pub struct VersionArgs {
+    /// The version of the circuits; a proving key's own wins [default: 1]
+    #[arg(long, value_name = "N", global = true)]
+    circuit_version: Option<CircuitVersion>,
+}
+
+impl VersionArgs {
+    pub fn version(&self) -> CircuitVersion {
+        self.circuit_version.unwrap_or_default()
+    }
+}
+
 /// The options that, with a statement's name, fix its circuit.
 #[derive(clap::Args)]
 pub struct StatementArgs {
@@ -199,7 +214,18 @@ impl StatementArgs {
         self.file.is_some() || !self.secret.is_empty() || self.format.are_given()
     }
 
-    pub fn statement(&self, kind: StatementKind, ui: &Ui) -> Outcome<Statement> {
+    pub fn statement(
+        &self,
+        kind: StatementKind,
+        version: &VersionArgs,
+        ui: &Ui,
+    ) -> Outcome<Statement> {
+        Ok(self
+            .unversioned(kind, ui)?
+            .with_circuit_version(version.version()))
+    }
+
+    fn unversioned(&self, kind: StatementKind, ui: &Ui) -> Outcome<Statement> {
         use StatementKind::{Aead, Block, Circuit, Mac, Permutation};
         let misplaced = [
             (

@@ -4,7 +4,7 @@ use keyproof::checker::audit::{self, Input, Report, Verdict};
 use keyproof::provers::{Progress, StatementKind, Unit};
 use serde_json::json;
 
-use super::args::StatementArgs;
+use super::args::{StatementArgs, VersionArgs};
 use super::{Failure, Outcome, Ui};
 
 /// How many items of a list are printed. `--json` has them all.
@@ -20,13 +20,15 @@ pub struct Args {
     target: PathBuf,
     #[command(flatten)]
     options: StatementArgs,
+    #[command(flatten)]
+    version: VersionArgs,
 }
 
 pub fn run(args: Args, ui: &Ui) -> Outcome {
     let name = args.target.to_string_lossy();
     match name.parse::<StatementKind>() {
         Ok(kind) => {
-            let statement = args.options.statement(kind, ui)?;
+            let statement = args.options.statement(kind, &args.version, ui)?;
             let r1cs = statement.r1cs(args.options.r1cs_system(&statement)?)?;
             let mut bytes = Vec::new();
             r1cs.write(&mut bytes).map_err(Failure::usage)?;

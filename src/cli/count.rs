@@ -6,8 +6,8 @@ use keyproof::gadgets::plonkish::Layout;
 use keyproof::provers::{Statement, StatementKind, System};
 use serde_json::{Value as Json, json};
 
-use super::args::{StatementArgs, gadget_gates};
-use super::verdict::describe_statement;
+use super::args::{StatementArgs, VersionArgs, gadget_gates};
+use super::verdict::{add_system, describe_statement};
 use super::{Failure, Outcome, Ui};
 
 #[derive(clap::Args)]
@@ -20,6 +20,8 @@ pub struct Args {
     statement: StatementKind,
     #[command(flatten)]
     options: StatementArgs,
+    #[command(flatten)]
+    version: VersionArgs,
     /// The kind of circuit
     #[arg(long, value_enum, default_value = "r1cs", ignore_case = true)]
     system: Arithmetisation,
@@ -31,7 +33,10 @@ pub struct Args {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Arithmetisation {
     R1cs,
+    #[value(alias = "halo2")]
     Plonkish,
+    Vole,
+    VoleSmall,
 }
 
 pub fn run(mut args: Args, ui: &Ui) -> Outcome {
@@ -43,15 +48,17 @@ pub fn run(mut args: Args, ui: &Ui) -> Outcome {
     if !matches!(args.statement, StatementKind::Circuit | StatementKind::Aead) {
         args.options.cipher.get_or_insert("lowmc".parse()?);
     }
-    let statement = args.options.statement(args.statement, ui)?;
+    let statement = args.options.statement(args.statement, &args.version, ui)?;
     let mut counts = match args.system {
         Arithmetisation::R1cs => r1cs(&statement, args.options.r1cs_system(&statement)?)?,
-        Arithmetisation::Plonkish if args.options.curve.is_some() => {
+        _ if args.options.curve.is_some() => {
             return Err(Failure::usage(
-                "--curve is for R1CS; Plonkish circuits are over Pallas",
+                "--curve is for R1CS; Plonkish circuits are over Pallas, and VOLE's over bits",
             ));
         }
         Arithmetisation::Plonkish => plonkish(&statement)?,
+        Arithmetisation::Vole => vole(&statement, System::Vole)?,
+        Arithmetisation::VoleSmall => vole(&statement, System::VoleSmall)?,
     };
     if let Some(gates) = gates(&statement, &args.options)? {
         counts["ands"] = gates.ands().into();
@@ -87,7 +94,7 @@ fn r1cs(statement: &Statement, system: System) -> Outcome<Json> {
     let size = r1cs.size();
     Ok(json!({
         "system": "r1cs",
-        "field": system.field().to_string(),
+        "field": system.prime_field().map(|field| field.to_string()),
         "constraints": size.constraints,
         "per_further_block": r1cs.per_further_block()?,
         "wires": size.wires,
@@ -111,4 +118,12 @@ fn plonkish(statement: &Statement) -> Outcome<Json> {
         "degree": size.degree,
         "advice_cells": size.advice_cells,
     }))
+}
+
+fn vole(statement: &Statement, system: System) -> Outcome<Json> {
+    let (size, mut counts) = (statement.size(system)?, json!({}));
+    add_system(&mut counts, system);
+    counts["witness_bits"] = size.witness_bits.into();
+    counts["proof_bytes"] = size.proof_bytes.into();
+    Ok(counts)
 }

@@ -4,7 +4,7 @@ use keyproof::ciphers::{Cipher, Primitive};
 use keyproof::provers::{Output, Statement, StatementKind};
 use serde_json::json;
 
-use super::args::{ChallengeArgs, StatementArgs, parse_block, read_key};
+use super::args::{ChallengeArgs, StatementArgs, VersionArgs, parse_block, read_key};
 use super::{Failure, Outcome, Ui, export_bristol, export_dapp, export_verilog, ui};
 
 #[derive(clap::Args)]
@@ -14,6 +14,8 @@ use super::{Failure, Outcome, Ui, export_bristol, export_dapp, export_verilog, u
 pub struct Args {
     #[command(subcommand)]
     format: Command,
+    #[command(flatten)]
+    version: VersionArgs,
 }
 
 #[derive(clap::Subcommand)]
@@ -61,7 +63,9 @@ struct Circuit {
 pub fn run(args: Args, ui: &Ui) -> Outcome {
     match args.format {
         Command::R1cs(circuit) => {
-            let statement = circuit.options.statement(circuit.statement, ui)?;
+            let statement = circuit
+                .options
+                .statement(circuit.statement, &args.version, ui)?;
             let mut output = ui.output(&circuit.output, circuit.options.file.as_deref())?;
             let r1cs = statement.r1cs(circuit.options.r1cs_system(&statement)?)?;
             output.append_with(|out| r1cs.write(out))?;
@@ -90,7 +94,9 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
                 .map(|named| named.to_string().parse::<Cipher>());
             let key = read_key(&path, named.transpose()?.as_ref(), ui)?;
             circuit.options.cipher = Some(Primitive::Cipher(key.cipher().clone()));
-            let statement = circuit.options.statement(circuit.statement, ui)?;
+            let statement = circuit
+                .options
+                .statement(circuit.statement, &args.version, ui)?;
             let plaintext = parse_block("--plaintext", key.cipher(), &plaintext)?;
             ui::check_distinct(&circuit.output, [&*path])?;
             let mut output = Output::create_private(&circuit.output, ui.existing())?;

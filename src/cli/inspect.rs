@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use keyproof::provers::groth16::{ProvingKey, VerifyingKey};
 use keyproof::provers::sealed::SealedFile;
-use keyproof::provers::{FileKind, KeyFile, KeyKind, Proof};
+use keyproof::provers::{FileKind, KeyFile, KeyKind, ProofReader, Source};
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
@@ -27,7 +27,8 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     let details = match kind {
         FileKind::Sealed => return inspect_sealed(path, &args.secret, ui),
         FileKind::Proof => {
-            let mut details = describe_proof(&Proof::read(path).map_err(failed)?);
+            let head = ProofReader::new(&Source::path(path)).and_then(ProofReader::skip);
+            let mut details = describe_proof(&head.map_err(failed)?);
             details["verified"] = false.into();
             details
         }

@@ -10,9 +10,13 @@ use keyproof::ciphers::{Cipher, Value};
 use keyproof::provers::groth16::ProvingKey;
 use keyproof::provers::openssl::{self, Kdf};
 use keyproof::provers::sealed::{Member, Passage, Unlocked};
-use keyproof::provers::{Claim, Error, Proof, Prover, Statement};
+use keyproof::provers::{
+    Claim, Error, Output, Plan, Proof, ProofHead, Prover, Source, Statement, System,
+};
 
-use super::args::{self, ChallengeArgs, KeyArgs, SecretArgs, parse_block, parse_range};
+use super::args::{
+    self, ChallengeArgs, KeyArgs, SecretArgs, VersionArgs, parse_block, parse_range,
+};
 use super::verdict::{self, counted};
 use super::{Failure, Outcome, Ui};
 
@@ -120,7 +124,12 @@ enum Command {
 struct Common {
     #[command(flatten)]
     challenge: ChallengeArgs,
-    /// Prove with Groth16 under this key; without it the proof is halo2, with no setup
+    /// vole, vole-small or halo2; none needs a setup, and vole is by far the quickest [default: halo2]
+    #[arg(long, value_name = "NAME", conflicts_with = "pk")]
+    system: Option<System>,
+    #[command(flatten)]
+    version: VersionArgs,
+    /// Prove with Groth16 under this key
     #[arg(long)]
     pk: Option<PathBuf>,
     /// Where to write the proof
@@ -174,15 +183,15 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     match args.statement {
         Command::Circuit(args) => args.run(ui),
         Command::Aead(args) => args.run(ui),
-        Command::Key { sealed, common } => {
-            sealed.prove(&common, ui, |prover, file| prover.key(file))
-        }
+        Command::Key { sealed, common } => sealed.prove(&common, ui, |prover, file, out| {
+            whole(prover.key(file)?, out)
+        }),
         Command::Member {
             sealed,
             member,
             common,
-        } => sealed.prove(&common, ui, |prover, file| {
-            prover.member(file, member.chosen())
+        } => sealed.prove(&common, ui, |prover, file, out| {
+            whole(prover.member(file, member.chosen())?, out)
         }),
         Command::Excerpt {
             sealed,
@@ -190,9 +199,10 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
             range,
             text,
             common,
-        } => sealed.prove(&common, ui, |prover, file| {
+        } => sealed.prove(&common, ui, |prover, file, out| {
             let text = Passage::from(text.as_deref().unwrap_or_default());
-            prover.excerpt(file, member.chosen(), range.map_or(text, Passage::Range))
+            let passage = range.map_or(text, Passage::Range);
+            streamed(prover.plan_excerpt(file, member.chosen(), &passage)?, out)
         }),
         Command::Block {
             key: key_args,
@@ -209,8 +219,8 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
                 ciphertext,
                 &cipher.with_key(key)?.encrypt(&plaintext)?,
             )?;
-            common.prove([&*key_args.key], ui, |prover| {
-                prover.block(cipher, key, &plaintext)
+            common.prove([&*key_args.key], ui, |prover, out| {
+                whole(prover.block(cipher, key, &plaintext)?, out)
             })
         }
         Command::Mac {
@@ -229,8 +239,8 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
                 tag,
                 &Mac::tag(&cipher.with_key(key)?, mode, &message)?,
             )?;
-            common.prove([&*key_args.key, &path], ui, |prover| {
-                prover.mac(cipher, key, mode, &message)
+            common.prove([&*key_args.key, &path], ui, |prover, out| {
+                whole(prover.mac(cipher, key, mode, &message)?, out)
             })
         }
         Command::Openssl { file, common } => {
@@ -243,10 +253,29 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
             common.prove(
                 inputs.into_iter().flatten().map(PathBuf::as_path),
                 ui,
-                |prover| prover.openssl(&file.file, &cipher, &secret, file.range.clone()),
+                |prover, out| {
+                    let (source, range) = (Source::path(&file.file), file.range.clone());
+                    streamed(prover.plan_openssl(&source, &cipher, &secret, range)?, out)
+                },
             )
         }
     }
+}
+
+/// A proof's head, and the length of its file.
+type Written = Result<(ProofHead, u64), Error>;
+
+fn whole(proof: Proof, output: &mut Output) -> Written {
+    let bytes = proof.to_bytes();
+    output.append(&bytes)?;
+    Ok((proof.head().clone(), bytes.len() as u64))
+}
+
+fn streamed(plan: Plan, output: &mut Output) -> Written {
+    Ok((
+        plan.head().clone(),
+        plan.write(|bytes| output.append(bytes))?,
+    ))
 }
 
 fn expect(option: &str, cipher: &Cipher, expected: Option<String>, actual: &Value) -> Outcome {
@@ -274,12 +303,12 @@ impl SealedArgs {
         &self,
         common: &Common,
         ui: &Ui,
-        prove: impl FnOnce(&Prover, &Unlocked) -> Result<Proof, Error>,
+        prove: impl FnOnce(&Prover, &Unlocked, &mut Output) -> Written,
     ) -> Outcome {
         let file = args::open_sealed(&self.sealed)?;
         let unlocked = file.unlock(&self.secret.for_opening(&file, ui)?)?;
         let inputs = [&*self.sealed].into_iter().chain(self.secret.path());
-        common.prove(inputs, ui, |prover| prove(prover, &unlocked))
+        common.prove(inputs, ui, |prover, out| prove(prover, &unlocked, out))
     }
 }
 
@@ -327,19 +356,19 @@ impl Common {
         &'a self,
         inputs: impl IntoIterator<Item = &'a Path>,
         ui: &Ui,
-        prove: impl FnOnce(&Prover) -> Result<Proof, Error>,
+        prove: impl FnOnce(&Prover, &mut Output) -> Written,
     ) -> Outcome {
         let challenge = self.challenge.bytes()?.unwrap_or_default();
         let mut output = ui.output(&self.output, inputs.into_iter().chain(self.pk.as_deref()))?;
         let read_key = |path| ProvingKey::read(path, ui).map_err(Failure::reading(path));
         let key = self.pk.as_deref().map(read_key).transpose()?;
         let prover = Prover::new().challenge(&challenge).progress(ui);
-        let proof = prove(&key.iter().fold(prover, Prover::groth16))?;
-        let bytes = proof.to_bytes();
-        output.append(&bytes)?;
+        let prover = prover.circuit_version(self.version.version());
+        let prover = self.system.into_iter().fold(prover, Prover::system);
+        let (proof, length) = prove(&key.iter().fold(prover, Prover::groth16), &mut output)?;
         output.commit()?;
 
-        let (path, size) = (self.output.display(), counted(bytes.len() as u64, "byte"));
+        let (path, size) = (self.output.display(), counted(length, "byte"));
         let mut lines = vec![format!(
             "Wrote {path}, a {} proof of {size}. It says:",
             proof.system()
@@ -354,7 +383,7 @@ impl Common {
             lines.push("Read that text before you send the proof: one wrong key in 256 passes the padding check.".into());
         }
         details["output"] = self.output.to_string_lossy().into();
-        details["proof_bytes"] = bytes.len().into();
+        details["proof_bytes"] = length.into();
         ui.report(lines, details)
     }
 }

@@ -3,7 +3,7 @@ use std::path::{self, PathBuf};
 use keyproof::provers::StatementKind;
 use keyproof::provers::groth16::{self, Curve};
 
-use super::args::StatementArgs;
+use super::args::{StatementArgs, VersionArgs};
 use super::verdict::describe_statement;
 use super::{Failure, Outcome, Ui};
 
@@ -16,6 +16,8 @@ pub struct Args {
     statement: StatementKind,
     #[command(flatten)]
     options: StatementArgs,
+    #[command(flatten)]
+    version: VersionArgs,
     /// Where to write the proving key
     #[arg(long)]
     pk: PathBuf,
@@ -25,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Outcome {
-    let statement = args.options.statement(args.statement, ui)?;
+    let statement = args.options.statement(args.statement, &args.version, ui)?;
     let own_curve = statement
         .cipher()
         .map_or(Curve::Bls12_381, Curve::default_for);

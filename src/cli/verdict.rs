@@ -1,7 +1,7 @@
 //! Statements, claims and disclosed bytes, in plain words and as JSON.
 
 use keyproof::ciphers::{Cipher, Domain, Value};
-use keyproof::provers::{Claim, Proof, Statement, System};
+use keyproof::provers::{Claim, ProofHead, Statement, System};
 use serde_json::{Value as Json, json};
 
 use super::escape;
@@ -42,7 +42,7 @@ fn format_block(statement: &Statement, value: &Value) -> String {
 }
 
 /// Each input and each output of a `circuit` claim in hex, or none for a secret.
-fn circuit_values(proof: &Proof) -> [Vec<Option<String>>; 2] {
+fn circuit_values(proof: &ProofHead) -> [Vec<Option<String>>; 2] {
     let (
         Some(interface),
         Claim::Circuit {
@@ -65,11 +65,16 @@ fn circuit_values(proof: &Proof) -> [Vec<Option<String>>; 2] {
     ]
 }
 
-fn add_system(details: &mut Json, system: System) {
+pub fn add_system(details: &mut Json, system: System) {
     match system {
         System::Groth16(curve) => {
             details["system"] = "groth16".into();
             details["curve"] = curve.to_string().into();
+        }
+        System::Vole | System::VoleSmall => {
+            let small = system == System::VoleSmall;
+            details["system"] = "vole".into();
+            details["parameters"] = if small { "128s" } else { "128f" }.into();
         }
         other => details["system"] = other.to_string().into(),
     }
@@ -81,7 +86,7 @@ pub fn describe_systems(cipher: &Cipher) -> (String, Vec<Json>) {
     let words = match systems[..] {
         [System::Halo2] => "halo2 only, which needs no setup".to_owned(),
         [only] => format!("{only} only, which needs a trusted setup; mimc5-pallas needs none"),
-        _ => "halo2, which needs no setup, and Groth16 on bls12-381 or bn254".to_owned(),
+        _ => "vole and halo2, which need no setup, and Groth16 on bls12-381 or bn254".to_owned(),
     };
     let mut objects = vec![json!({}); systems.len()];
     for (object, system) in objects.iter_mut().zip(systems) {
@@ -90,7 +95,7 @@ pub fn describe_systems(cipher: &Cipher) -> (String, Vec<Json>) {
     (format!("Proofs work with {words}."), objects)
 }
 
-pub fn describe_proof(proof: &Proof) -> Json {
+pub fn describe_proof(proof: &ProofHead) -> Json {
     let (mut details, claim) = (describe_statement(proof.statement()), proof.claim());
     let block = |value| Json::from(format_block(proof.statement(), value));
     add_system(&mut details, proof.system());
@@ -136,7 +141,7 @@ pub fn describe_proof(proof: &Proof) -> Json {
     details
 }
 
-pub fn claim_in_words(proof: &Proof) -> Vec<String> {
+pub fn claim_in_words(proof: &ProofHead) -> Vec<String> {
     let (statement, claim) = (proof.statement(), proof.claim());
     let cipher = statement.subject_name();
     let block = |value| format_block(statement, value);
@@ -213,11 +218,21 @@ pub fn claim_in_words(proof: &Proof) -> Vec<String> {
             identity,
             "decrypt to:".into(),
         ],
-        _ => vec![
+        Claim::Disclosure { members, .. } if !members.is_empty() => {
+            let members = counted(members.len() as u64, "member");
+            vec![
+                holds,
+                identity,
+                format!("and discloses all or part of {members}."),
+            ]
+        }
+        Claim::Key { .. } | Claim::Disclosure { .. } => vec![
             holds,
             identity,
             "and discloses nothing of what is inside.".into(),
         ],
+        // Another crate's list of claims cannot be matched in full.
+        _ => vec![format!("It proves {statement}.")],
     }
 }
 

@@ -1,13 +1,18 @@
+use std::ops::Range;
 use std::path::PathBuf;
 
 use keyproof::ciphers::modes::MacMode;
 use keyproof::ciphers::{Primitive, Value};
 use keyproof::provers::groth16::VerifyingKey;
-use keyproof::provers::{Claim, Error, Proof, Statement, StatementKind, Verified, Verifier};
+use keyproof::provers::{
+    CircuitVersion, Claim, Error, ProofHead, ProofReader, Source, Statement, StatementKind, System,
+    Verified, Verifier,
+};
 use serde_json::json;
 
 use super::args::{
-    ChallengeArgs, CircuitArgs, indexed, parse_bits, parse_block, read_bytes, warn_about,
+    ChallengeArgs, CircuitArgs, indexed, parse_bits, parse_block, parse_range, read_bytes,
+    warn_about,
 };
 use super::verdict::{self, counted};
 use super::{Failure, Outcome, Ui, escape, verify_snarkjs};
@@ -48,6 +53,21 @@ struct Expectations {
     /// Expect this statement
     #[arg(long)]
     statement: Option<StatementKind>,
+    /// Accept no other proof system: vole (either size), vole-small, halo2 or groth16
+    #[arg(long, value_name = "NAME", value_parser = ["vole", "vole-small", "halo2", "groth16"], ignore_case = true, hide_possible_values = true)]
+    system: Option<String>,
+    /// Accept no other version of the circuits
+    #[arg(long, value_name = "N")]
+    circuit_version: Option<CircuitVersion>,
+    /// Expect the member to have this name, which an `excerpt` does not prove
+    #[arg(long, allow_hyphen_values = true)]
+    name: Option<String>,
+    /// Expect the member with this number, counted from 0
+    #[arg(long, value_name = "N")]
+    index: Option<usize>,
+    /// Expect exactly these bytes to be disclosed, END excluded
+    #[arg(long, value_name = "START..END", value_parser = parse_range)]
+    range: Option<Range<u64>>,
     /// Expect this cipher; `block` and `mac` require it
     #[arg(long)]
     cipher: Option<Primitive>,
@@ -92,7 +112,9 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
 }
 
 fn verify(args: &Args, ui: &Ui) -> Outcome {
-    let proof = Proof::read(&args.proof).map_err(Failure::reading(&args.proof))?;
+    let reader = ProofReader::new(&Source::path(&args.proof));
+    let reader = reader.map_err(Failure::reading(&args.proof))?;
+    let proof = reader.head().clone();
     let read_key = |path| VerifyingKey::read(path).map_err(Failure::reading(path));
     let key = args.vk.as_deref().map(read_key).transpose()?;
     let expected = &args.expected;
@@ -169,6 +191,19 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
         verifier = verifier.circuit_output(index, value);
     }
     let verifier = with(verifier, expected.statement, Verifier::statement);
+    let verifier = with(verifier, expected.system(&proof)?, Verifier::system);
+    let verifier = with(
+        verifier,
+        expected.circuit_version,
+        Verifier::circuit_version,
+    );
+    let verifier = with(
+        verifier,
+        expected.name.as_deref().map(str::as_bytes),
+        Verifier::name,
+    );
+    let verifier = with(verifier, expected.index, Verifier::member);
+    let verifier = with(verifier, expected.range.clone(), Verifier::range);
     let verifier = with(verifier, named, Verifier::cipher);
     let verifier = with(verifier, expected.mode, Verifier::mode);
     let verifier = with(
@@ -187,9 +222,22 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
         expected.text.as_deref().map(str::as_bytes),
         Verifier::text,
     );
-    let verified = with(verifier, output, Verifier::disclose_to).verify(&proof)?;
+    let verified = with(verifier, output, Verifier::disclose_to).verify_reader(reader)?;
     cipher.inspect(|cipher| warn_about(cipher, ui));
     report(&proof, &verified, key.as_ref(), expected, ui)
+}
+
+impl Expectations {
+    /// `groth16` stands for either curve, since the verifying key fixes that.
+    fn system(&self, proof: &ProofHead) -> Result<Option<System>, Error> {
+        match (self.system.as_deref(), proof.system()) {
+            (Some(name), System::Groth16(_)) if name.eq_ignore_ascii_case("groth16") => Ok(None),
+            (Some(name), other) if name.eq_ignore_ascii_case("groth16") => Err(Error::Rejected(
+                format!("it is a proof on {other}, not on Groth16"),
+            )),
+            (name, _) => name.map(str::parse).transpose(),
+        }
+    }
 }
 
 fn numbered_values(option: &str, texts: &[String]) -> Outcome<Vec<(usize, Value)>> {
@@ -209,7 +257,7 @@ fn with<'a, T>(
 }
 
 fn report(
-    proof: &Proof,
+    proof: &ProofHead,
     verified: &Verified,
     key: Option<&VerifyingKey>,
     expected: &Expectations,
@@ -262,9 +310,13 @@ fn report(
                 &setup[..16]
             )
         }
-        None => {
+        None if proof.system() == System::Halo2 => {
             "Trust: halo2, with no setup. It rests on discrete logarithms and Fiat-Shamir.".into()
         }
+        None => format!(
+            "Trust: {}, with no setup. It rests on AES, SHAKE and Fiat-Shamir, and is new.",
+            proof.system()
+        ),
     });
     ui.report(lines, details)
 }

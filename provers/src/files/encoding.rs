@@ -1,80 +1,15 @@
 //! What our binary files have in common. `docs/formats.md` describes them.
 
 use std::fmt;
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use keyproof_ciphers::{Cipher, Domain, Value};
 
-use crate::Error;
-use crate::files::key_file::MAX_BYTES;
+use super::kind::{MAGIC_BYTES, MAGICS};
+use crate::{Error, FileKind};
 
 const VERSION: u16 = 1;
-const MAGIC_BYTES: usize = 14;
-
-/// The kinds of file that keyproof reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FileKind {
-    /// A user's key or a file key.
-    Key,
-    /// A sealed file.
-    Sealed,
-    /// A proof.
-    Proof,
-    /// A Groth16 proving key.
-    ProvingKey,
-    /// A Groth16 verifying key.
-    VerifyingKey,
-    /// A file from `openssl enc`.
-    Openssl,
-}
-
-const MAGICS: [(FileKind, &[u8; MAGIC_BYTES]); 4] = [
-    (FileKind::Sealed, b"KEYPROOF-SEAL\0"),
-    (FileKind::Proof, b"KEYPROOF-PROOF"),
-    (FileKind::ProvingKey, b"KEYPROOF-PKEY\0"),
-    (FileKind::VerifyingKey, b"KEYPROOF-VKEY\0"),
-];
-
-impl FileKind {
-    /// Which of keyproof's own files this is, going by how it starts.
-    pub fn of(path: impl AsRef<Path>) -> Result<Option<Self>, Error> {
-        let path = path.as_ref();
-        let mut start = zeroize::Zeroizing::new(Vec::with_capacity(2 * MAX_BYTES));
-        let read =
-            File::open(path).and_then(|file| file.take(MAX_BYTES as u64).read_to_end(&mut start));
-        read.map_err(Error::io(path))?;
-        Ok(Self::starting_with(&start))
-    }
-
-    pub(crate) fn starting_with(start: &[u8]) -> Option<Self> {
-        let binary = MAGICS.iter().find(|(_, magic)| start.starts_with(*magic));
-        let key = || crate::files::key_file::has_magic(start).then_some(Self::Key);
-        binary.map(|(kind, _)| *kind).or_else(key)
-    }
-
-    pub(crate) fn malformed(self, reason: impl Into<String>) -> Error {
-        Error::Malformed {
-            kind: self,
-            reason: reason.into(),
-        }
-    }
-}
-
-impl fmt::Display for FileKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Key => "key file",
-            Self::Sealed => "sealed file",
-            Self::Proof => "proof file",
-            Self::ProvingKey => "proving key",
-            Self::VerifyingKey => "verifying key",
-            Self::Openssl => "OpenSSL file",
-        })
-    }
-}
 
 /// Appends big-endian fields.
 #[derive(Default)]
@@ -111,25 +46,18 @@ impl Writer {
 }
 
 /// Reads what [`Writer`] wrote. It allocates only for bytes that are really there.
-pub(crate) struct Reader<'a, R> {
-    source: R,
+pub(crate) struct Reader<R: ?Sized> {
     kind: FileKind,
-    path: &'a Path,
+    path: PathBuf,
+    source: R,
 }
 
-impl<'a> Reader<'a, io::BufReader<File>> {
-    pub(crate) fn open(path: &'a Path, kind: FileKind) -> Result<Self, Error> {
-        Self::new(
-            io::BufReader::new(File::open(path).map_err(Error::io(path))?),
-            kind,
-            path,
-        )
-    }
-}
+pub(crate) type AnyReader<'a> = Reader<dyn Read + 'a>;
 
-impl<'a, R: Read> Reader<'a, R> {
+impl<R: Read> Reader<R> {
     /// Checks the magic and the version.
-    pub(crate) fn new(source: R, kind: FileKind, path: &'a Path) -> Result<Self, Error> {
+    pub(crate) fn new(source: R, kind: FileKind, path: &Path) -> Result<Self, Error> {
+        let path = path.to_owned();
         let mut reader = Self { source, kind, path };
         let start = reader.at_most(MAGIC_BYTES as u64)?;
         match FileKind::starting_with(&start) {
@@ -141,13 +69,15 @@ impl<'a, R: Read> Reader<'a, R> {
         reader.version(VERSION)?;
         Ok(reader)
     }
+}
 
-    /// Reads a version number that must be `current`.
-    pub(crate) fn version(&mut self, current: u16) -> Result<(), Error> {
-        match self.integer::<2>()? {
-            version if version == u64::from(current) => Ok(()),
-            version if version > u64::from(current) => Err(Error::Newer(self.kind)),
-            _ => Err(self.malformed("its version is unknown")),
+impl<R: Read + ?Sized> Reader<R> {
+    /// Reads a version number, from 1 to `latest`.
+    pub(crate) fn version(&mut self, latest: u16) -> Result<u16, Error> {
+        match self.integer::<2>()? as u16 {
+            0 => Err(self.malformed("its version is unknown")),
+            version if version > latest => Err(Error::Newer(self.kind)),
+            version => Ok(version),
         }
     }
 
@@ -165,10 +95,10 @@ impl<'a, R: Read> Reader<'a, R> {
 
     fn at_most(&mut self, length: u64) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::with_capacity(length.min(1 << 16) as usize);
-        let mut limited = self.source.by_ref().take(length);
+        let mut limited = (&mut self.source).take(length);
         limited
             .read_to_end(&mut bytes)
-            .map_err(Error::io(self.path))?;
+            .map_err(Error::io(&self.path))?;
         Ok(bytes)
     }
 
@@ -187,7 +117,7 @@ impl<'a, R: Read> Reader<'a, R> {
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
                 Err(self.malformed("it is cut short"))
             }
-            Err(error) => Err(Error::io(self.path)(error)),
+            Err(error) => Err(Error::io(&self.path)(error)),
         }
     }
 
@@ -243,7 +173,7 @@ impl<'a, R: Read> Reader<'a, R> {
     }
 
     /// Refuses bytes after the end, so that none are ignored.
-    pub(crate) fn finish(mut self) -> Result<(), Error> {
+    pub(crate) fn finish(&mut self) -> Result<(), Error> {
         match self.at_most(1)?.is_empty() {
             true => Ok(()),
             false => Err(self.malformed("there are extra bytes after its end")),

@@ -11,10 +11,8 @@ use rand::rngs::OsRng;
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
+use super::kind::{KEY_MAGIC as MAGIC, MAX_SECRET_BYTES as MAX_BYTES, meaningful_lines};
 use crate::{Error, Existing, FileKind, Output};
-
-const MAGIC: &str = "keyproof-key";
-pub(crate) const MAX_BYTES: usize = 1 << 16;
 
 /// What a key is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -225,25 +223,10 @@ fn parse_fields<'a>(first: &str, fields: &[&'a str]) -> Result<(KeyKind, Cipher,
     ))
 }
 
-fn meaningful_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\r', '\n'])
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with('#'))
-}
-
 fn decode(bytes: &[u8]) -> Option<Zeroizing<String>> {
     let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
     // UTF-16 with no byte-order mark is valid UTF-8 too, with a zero in every other byte.
     Some(Zeroizing::new(text.into_owned())).filter(|text| !damaged && !text.contains('\0'))
-}
-
-/// Whether a file that starts with these bytes calls itself a key file.
-pub(crate) fn has_magic(start: &[u8]) -> bool {
-    let text = Zeroizing::new(encoding_rs::UTF_8.decode(start).0.into_owned());
-    let first = meaningful_lines(&text)
-        .next()
-        .and_then(|line| line.get(..MAGIC.len()));
-    first.is_some_and(|word| word.eq_ignore_ascii_case(MAGIC))
 }
 
 /// Reads into a buffer that never moves, so that one wipe removes every copy.

@@ -2,6 +2,9 @@
 
 pub(crate) mod encoding;
 pub(crate) mod key_file;
+mod kind;
 pub mod openssl;
 pub(crate) mod output;
+pub(crate) mod range;
 pub mod sealed;
+pub(crate) mod source;

@@ -1,6 +1,7 @@
 use ark_bn254::Fr;
 use keyproof_ciphers::modes::{Mac, MacMode};
 use keyproof_ciphers::{Cipher, Key, Value};
+use keyproof_gadgets::edge::Edge;
 use keyproof_gadgets::modes::Encryptor;
 use keyproof_gadgets::r1cs::R1cs;
 use keyproof_gadgets::signals;
@@ -66,7 +67,7 @@ fn the_mac_circuit_has_no_free_padding_at_any_length() {
                 assert!(Statement::mac(&cipher, mode, length as u64).is_err());
                 continue;
             };
-            let mut message = Encryptor::message_signals(domain, &text(length));
+            let mut message = Encryptor::message_signals(Edge::Packed, domain, &text(length));
             let found = circuit_tag(&cipher, mode, length, message.clone(), &key);
             assert_eq!(
                 found,
@@ -95,7 +96,7 @@ fn the_mac_circuit_matches_another_librarys_aes_tags() {
         for vector in &file["vectors"].as_array().unwrap()[..4] {
             let [key, message, tag] = ["key", "message", "tag"]
                 .map(|f| hex::decode(vector[f].as_str().unwrap()).unwrap());
-            let signals = Encryptor::message_signals(aes.block_domain(), &message);
+            let signals = Encryptor::message_signals(Edge::Packed, aes.block_domain(), &message);
             let found = circuit_tag(
                 &aes,
                 mode,

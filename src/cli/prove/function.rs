@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use keyproof::ciphers::Key;
 use keyproof::provers::{Input, Statement};
 
-use super::Common;
+use super::{Common, whole};
 use crate::cli::args::{CircuitArgs, indexed, parse_bits, read_bytes, read_secret_value};
 use crate::cli::{Failure, Outcome, Ui};
 
@@ -66,8 +66,9 @@ impl Circuit {
             )));
         }
         let inputs: Vec<Input> = inputs.into_iter().flatten().collect();
-        self.common
-            .prove(files, ui, |prover| prover.circuit(&circuit, &inputs))
+        self.common.prove(files, ui, |prover, out| {
+            whole(prover.circuit(&circuit, &inputs)?, out)
+        })
     }
 }
 
@@ -105,8 +106,8 @@ impl Aead {
         let files = [&*self.key, &self.ciphertext]
             .into_iter()
             .chain(self.ad.as_deref());
-        self.common.prove(files, ui, |prover| {
-            prover.aead(&key, &nonce, &data, &ciphertext, &tag)
+        self.common.prove(files, ui, |prover, out| {
+            whole(prover.aead(&key, &nonce, &data, &ciphertext, &tag)?, out)
         })
     }
 }

@@ -102,9 +102,13 @@ impl Cover<'_> {
         let (mut models, mut room) = (HashMap::new(), limits.max_pairs);
         for (saving, table) in ranked {
             let pairs = table.entries().len() << table.output_bits();
-            if models.len() < limits.max_tables && pairs <= room && saving * limits.pairs_per_saving >= pairs {
+            if models.len() < limits.max_tables
+                && pairs <= room
+                && saving * limits.pairs_per_saving >= pairs
+            {
                 room -= pairs;
-                let (canonical, constraints) = (self.canonical(&table), table.tuned_constraints(tuning));
+                let (canonical, constraints) =
+                    (self.canonical(&table), table.tuned_constraints(tuning));
                 let form = canonical.entries.clone();
                 models.insert(
                     form,
@@ -132,7 +136,10 @@ impl Cover<'_> {
             .rev()
             .filter(|&wire| circuit.is_and(wire))
         {
-            if taken[seed] || (self.cuts.len() == self.tuning.import.max_seeds && !self.cuts.contains_key(&seed)) {
+            if taken[seed]
+                || (self.cuts.len() == self.tuning.import.max_seeds
+                    && !self.cuts.contains_key(&seed))
+            {
                 continue;
             }
             let cuts = self

@@ -124,7 +124,10 @@ fn flatten(source: &Netlist, usage: &[Usage], keep: fn(&Usage) -> bool) -> Optio
         terms.sort();
         let odd = terms.chunk_by(Bit::eq).filter(|run| run.len() % 2 == 1);
         let (terms, own): (Vec<Bit>, _) = (odd.map(|run| run[0]).collect(), node.bits.start);
-        if usage[own].needs_wire || keep(&usage[own]) || terms.len() > source.tuning.import.max_terms {
+        if usage[own].needs_wire
+            || keep(&usage[own])
+            || terms.len() > source.tuning.import.max_terms
+        {
             wires[own] = target.step("XOR").xor(terms.into_iter().chain([constant]));
         } else {
             (wires[own], pending[own]) = (constant, terms);

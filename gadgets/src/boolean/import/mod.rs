@@ -33,7 +33,11 @@ impl Circuit {
     }
 
     /// Gate for gate, but for the replacements. What only replaced gates read is left dead.
-    fn with_tables(&self, mut net: Netlist, replacements: Vec<Replacement>) -> Result<Netlist, Error> {
+    fn with_tables(
+        &self,
+        mut net: Netlist,
+        replacements: Vec<Replacement>,
+    ) -> Result<Netlist, Error> {
         let mut wires = vec![Bit::ZERO];
         self.input_widths
             .iter()

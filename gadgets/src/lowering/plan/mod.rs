@@ -47,7 +47,12 @@ impl Plan {
         Self::tuned(netlist, netlist.tuning, style, uses)
     }
 
-    fn tuned(netlist: &Netlist, tuning: &'static Tuning, style: Style, uses: usize) -> Result<Self, Error> {
+    fn tuned(
+        netlist: &Netlist,
+        tuning: &'static Tuning,
+        style: Style,
+        uses: usize,
+    ) -> Result<Self, Error> {
         let mut planned = rewrite::rewrite(netlist, tuning, style, uses);
         if style == Style::FewestConstraints {
             share::absorb_short_xors(&mut planned);

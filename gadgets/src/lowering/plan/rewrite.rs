@@ -7,7 +7,12 @@ use super::{SMALL_TABLE_BITS, Style, xor_cost};
 use crate::netlist::{Bit, Element, Gate, Label, Netlist, Node, Renaming};
 use crate::tuning::Tuning;
 
-pub(super) fn rewrite(source: &Netlist, tuning: &'static Tuning, style: Style, uses: usize) -> Netlist {
+pub(super) fn rewrite(
+    source: &Netlist,
+    tuning: &'static Tuning,
+    style: Style,
+    uses: usize,
+) -> Netlist {
     let mut rewriter = Rewriter::new(source, style, uses);
     rewriter.target.tuning = tuning;
     for node in &source.nodes {
@@ -125,7 +130,8 @@ impl<'a> Rewriter<'a> {
     fn define_lazily(&mut self, index: usize, form: Form, label: &'a Label) {
         let slot = &mut self.slots[index];
         let shared = slot.readers > 1 || slot.read_by_matrix;
-        let worth_a_wire = shared && (self.style == Style::WholeLayers || form.len() <= self.target.tuning.short_xor);
+        let worth_a_wire = shared
+            && (self.style == Style::WholeLayers || form.len() <= self.target.tuning.short_xor);
         (slot.form, slot.lazy) = (form, Some(label));
         if worth_a_wire {
             self.bit(Bit::at(index));

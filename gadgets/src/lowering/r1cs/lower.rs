@@ -12,9 +12,9 @@ use super::tables::Bits;
 use super::witness::{Program, Recipe};
 use super::{R1cs, Row};
 use crate::Error;
-use crate::tuning::Tuning;
 use crate::lowering::plan::{Plan, SMALL_TABLE_BITS};
 use crate::netlist::{Bit, Gate, Netlist, Node, Table, Word};
+use crate::tuning::Tuning;
 
 /// Below this, the cells' small coefficients and the sums in a lane could wrap round.
 const MIN_FIELD_BITS: u32 = 64;

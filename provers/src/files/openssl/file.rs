@@ -1,16 +1,15 @@
 //! One pass over an OpenSSL file, binary or base64, that keeps only what a proof needs.
 
-use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};
 use std::ops::Range;
-use std::path::Path;
 
 use base64::engine::general_purpose::STANDARD;
 use base64::read::DecoderReader;
 use keyproof_ciphers::{Domain, KeyedCipher, Value};
 
-use crate::claim::MAX_EXCERPT_BYTES;
-use crate::{Error, FileKind, Progress, Unit};
+use crate::files::range::MAX_EXCERPT_BYTES;
+use crate::files::source::Pass;
+use crate::{Error, FileKind, Progress, Source, Unit};
 
 const BLOCK: u64 = 16;
 /// Three blocks of recognisable text are more than a 256-bit key can be chosen to fit.
@@ -32,7 +31,7 @@ pub(crate) struct Extract {
 impl Extract {
     /// `refuse` makes the error for a range that cannot be proved.
     pub(crate) fn read(
-        path: &Path,
+        source: &Source,
         range: &Range<u64>,
         progress: &dyn Progress,
         refuse: fn(String) -> Error,
@@ -40,9 +39,9 @@ impl Extract {
         check_shape(range).map_err(refuse)?;
         let failed = |error: io::Error| match error.kind() {
             io::ErrorKind::InvalidData => FileKind::Openssl.malformed("its base64 is damaged"),
-            _ => Error::io(path)(error),
+            _ => source.failed()(error),
         };
-        let (first, rest) = open(path, progress).map_err(failed)?;
+        let (first, rest) = open(source.open_at(0)?, progress).map_err(failed)?;
         // Any bytes can be read as CBC under some key. Were a sealed file taken so, a stranger's
         // `openssl` proof would pass for a proof about it.
         if let Some(kind) = FileKind::starting_with(&first) {
@@ -159,9 +158,8 @@ fn strip_padding(bytes: &[u8]) -> Option<&[u8]> {
 }
 
 /// The file's first block, and the rest. It is read once, so it may be a pipe.
-fn open<'a>(path: &Path, progress: &'a dyn Progress) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
-    let file = File::open(path)?;
-    progress.begin("reading", file.metadata()?.len(), Unit::Bytes);
+fn open<'a>(file: Pass, progress: &'a dyn Progress) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
+    progress.begin("reading", file.length.unwrap_or(0), Unit::Bytes);
     let mut source = decoded(BufReader::with_capacity(1 << 16, Counted(file, progress)))?;
     let mut first = Vec::new();
     source.by_ref().take(BLOCK).read_to_end(&mut first)?;
@@ -202,7 +200,7 @@ impl<R: Read> Read for WithoutSpaces<R> {
     }
 }
 
-struct Counted<'a>(File, &'a dyn Progress);
+struct Counted<'a>(Pass, &'a dyn Progress);
 
 impl Read for Counted<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {

@@ -17,13 +17,5 @@
 mod file;
 mod secret;
 
-use keyproof_ciphers::{Cipher, Value};
-
-use crate::files::sealed::keys;
 pub(crate) use file::Extract;
 pub use secret::{Kdf, Passphrase, Secret};
-
-/// Every window encrypts these blocks too, so that one excerpt cannot use two keys.
-pub(crate) fn key_tag_inputs(cipher: &Cipher, identity: &[u8; 32]) -> Vec<Value> {
-    keys::tag_inputs(cipher, &[b"openssl", &identity[..]].concat())
-}

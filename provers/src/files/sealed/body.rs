@@ -1,17 +1,17 @@
 //! One pass over a sealed file's body, which reads what is wanted and checks the digest of it all.
 
-use std::fs::File;
-use std::io::{BufReader, Read, Seek, SeekFrom};
+use std::io::{BufReader, Read};
 use std::ops::Range;
 
 use keyproof_ciphers::modes::Counter;
 use keyproof_ciphers::{Cipher, KeyedCipher, Value};
 
 use super::SealedFile;
+use crate::files::source::Pass;
 use crate::{Error, Progress, Unit};
 
 /// The two streams of a member.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Part {
     Name,
     Content,
@@ -67,7 +67,7 @@ impl SealedFile {
 /// [`finish`](Self::finish) has passed.
 pub(crate) struct Body<'a> {
     file: &'a SealedFile,
-    reader: BufReader<File>,
+    reader: BufReader<Pass>,
     hasher: blake3::Hasher,
     position: u64,
     piece: Vec<u8>,
@@ -80,14 +80,11 @@ impl<'a> Body<'a> {
         stage: &'static str,
         progress: &'a dyn Progress,
     ) -> Result<Self, Error> {
-        let mut handle = File::open(&file.path).map_err(Error::io(&file.path))?;
-        handle
-            .seek(SeekFrom::Start(file.body_start))
-            .map_err(Error::io(&file.path))?;
+        let pass = file.source.open_at(file.body_start)?;
         progress.begin(stage, file.body_length(), Unit::Bytes);
         Ok(Self {
             file,
-            reader: BufReader::with_capacity(1 << 16, handle),
+            reader: BufReader::with_capacity(1 << 16, pass),
             hasher: blake3::Hasher::new(),
             position: 0,
             piece: Vec::new(),
@@ -99,7 +96,7 @@ impl<'a> Body<'a> {
         self.piece.resize(length as usize, 0);
         self.reader
             .read_exact(&mut self.piece)
-            .map_err(Error::io(&self.file.path))?;
+            .map_err(self.file.source.failed())?;
         hash(&mut self.hasher, &self.piece);
         self.position += length;
         self.progress.advance(length);
@@ -107,6 +104,10 @@ impl<'a> Body<'a> {
     }
 
     fn skip_to(&mut self, offset: u64) -> Result<(), Error> {
+        assert!(
+            self.position <= offset,
+            "streams are read in the file's order"
+        );
         while self.position < offset {
             self.read_piece((offset - self.position).min(1 << 20))?;
         }
@@ -129,6 +130,26 @@ impl<'a> Body<'a> {
         self.skip_to(start)?;
         self.read_piece(end - start)?;
         Ok(self.piece.clone())
+    }
+
+    /// The same for each of some sorted ranges, of which neighbours may touch one chunk.
+    pub(crate) fn ciphertexts(
+        &mut self,
+        stream: &Stream,
+        ranges: &[Range<u64>],
+    ) -> Result<Vec<Vec<u8>>, Error> {
+        let domain = self.file.cipher().block_domain();
+        let chunk = domain.chunk_bytes() as u64;
+        let mut each = Vec::new();
+        for run in ranges.chunk_by(|a, b| (a.end - 1) / chunk == b.start / chunk) {
+            let whole = self.ciphertext(stream, &(run[0].start..run[run.len() - 1].end))?;
+            let at = |chunks: u64| (chunks - run[0].start / chunk) as usize * domain.bytes();
+            each.extend(run.iter().map(|range| {
+                let end = at(range.end.div_ceil(chunk)).min(whole.len());
+                whole[at(range.start / chunk)..end].to_vec()
+            }));
+        }
+        Ok(each)
     }
 
     /// Hands a stream's plaintext to `take`, piece by piece.
@@ -160,16 +181,21 @@ impl<'a> Body<'a> {
         member: usize,
         member_key: &KeyedCipher,
     ) -> Result<Vec<u8>, Error> {
-        let mut name = Vec::new();
-        self.decrypt(
-            &self.file.stream(member, Part::Name)?,
-            member_key,
-            |piece| {
-                name.extend_from_slice(piece);
-                Ok(())
-            },
-        )?;
-        Ok(name)
+        self.plaintext(&self.file.stream(member, Part::Name)?, member_key)
+    }
+
+    /// All of a stream that is known to be short.
+    pub(crate) fn plaintext(
+        &mut self,
+        stream: &Stream,
+        member_key: &KeyedCipher,
+    ) -> Result<Vec<u8>, Error> {
+        let mut plaintext = Vec::new();
+        self.decrypt(stream, member_key, |piece| {
+            plaintext.extend_from_slice(piece);
+            Ok(())
+        })?;
+        Ok(plaintext)
     }
 
     pub(crate) fn finish(mut self) -> Result<(), Error> {

@@ -63,8 +63,8 @@ impl Unlocked<'_> {
         let names = self.names(progress)?;
         let mut paths = names::safe_paths(&names);
         let merging = folder.symlink_metadata().is_ok();
-        let keep: Vec<_> = (options.protected.iter())
-            .chain([&self.file.path])
+        let keep: Vec<_> = (options.protected.iter().map(PathBuf::as_path))
+            .chain(self.file.source.on_disk())
             .filter_map(|path| path.canonicalize().ok())
             .collect();
         let check_targets = |paths: &[String]| {

@@ -18,6 +18,7 @@ pub(crate) struct Lengths {
     pub(crate) content: u64,
 }
 
+#[derive(Clone)]
 pub(crate) struct Header {
     pub(crate) cipher: Cipher,
     pub(crate) salt: [u8; 32],

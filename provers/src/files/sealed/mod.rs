@@ -20,30 +20,33 @@
 //! ```
 
 mod body;
+mod documents;
 mod extract;
 mod header;
 pub(crate) mod keys;
 mod names;
 mod seal;
 mod search;
+mod shown;
 mod sources;
 mod unlocked;
 
 use std::fmt;
-use std::fs::File;
 use std::io::BufReader;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use keyproof_ciphers::{Cipher, Value};
 
 use crate::files::encoding::{Reader, Writer};
-use crate::{Error, FileKind, KeyFile, Passphrase, Progress};
-pub(crate) use body::{Body, Part};
+use crate::{Error, FileKind, KeyFile, Passphrase, Progress, Source};
+pub(crate) use body::{Body, Part, Stream};
+pub(crate) use documents::Content;
+pub use documents::{Document, Documents, Fragment};
 pub use extract::{ExtractOptions, Renamed};
 pub(crate) use header::{Header, MAX_BODY_BYTES, MAX_MEMBERS};
 pub use keys::PassphraseCost;
-pub(crate) use search::Located;
 pub use search::{Member, Passage};
+pub(crate) use shown::Shown;
 pub use sources::{Skipped, Sources};
 pub use unlocked::Unlocked;
 
@@ -59,7 +62,7 @@ pub enum Secret {
 
 /// A sealed file whose header has been read. The body is checked whenever it is read.
 pub struct SealedFile {
-    path: PathBuf,
+    source: Source,
     pub(crate) header: Header,
     pub(crate) tag: Vec<Value>,
     pub(crate) tag_inputs: Vec<Value>,
@@ -72,7 +75,7 @@ pub struct SealedFile {
 impl fmt::Debug for SealedFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SealedFile")
-            .field("path", &self.path)
+            .field("path", &self.source.name())
             .field("cipher", self.cipher())
             .field("identity", &hex::encode(self.identity))
             .finish_non_exhaustive()
@@ -82,23 +85,26 @@ impl fmt::Debug for SealedFile {
 impl SealedFile {
     /// Reads the header and the tag, and checks that the members tile the rest of the file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let file = File::open(path).map_err(Error::io(path))?;
-        let about = file.metadata().map_err(Error::io(path))?;
-        if !about.is_file() {
+        Self::read(Source::path(path))
+    }
+
+    /// The same, from bytes or from any reader too.
+    pub fn read(source: Source) -> Result<Self, Error> {
+        let pass = source.open_at(0)?;
+        let Some(length) = pass.length else {
             return Err(Error::Usage(format!(
                 "{} is not a plain file, which a sealed file must be",
-                path.display()
+                source.name().display()
             )));
-        }
-        let mut reader = Reader::new(BufReader::new(file), FileKind::Sealed, path)?;
+        };
+        let mut reader = Reader::new(BufReader::new(pass), FileKind::Sealed, source.name())?;
         let header = Header::read(&mut reader)?;
         let tag = reader.values(
             header.cipher.block_domain(),
             keys::tag_blocks(&header.cipher),
         )?;
-        let sealed = Self::new(path, header, tag)?;
-        match about.len().cmp(&(sealed.body_start + sealed.body_length())) {
+        let sealed = Self::new(source, header, tag)?;
+        match length.cmp(&(sealed.body_start + sealed.body_length())) {
             std::cmp::Ordering::Less => Err(reader.malformed("it is cut short")),
             std::cmp::Ordering::Greater => {
                 Err(reader.malformed("there are extra bytes after its end"))
@@ -107,12 +113,12 @@ impl SealedFile {
         }
     }
 
-    fn new(path: &Path, header: Header, tag: Vec<Value>) -> Result<Self, Error> {
+    fn new(source: Source, header: Header, tag: Vec<Value>) -> Result<Self, Error> {
         let encoded = header.encode();
         let tag_inputs = keys::tag_inputs(&header.cipher, &encoded);
         let front = Self::front(&header, &tag);
         Ok(Self {
-            path: path.to_owned(),
+            source,
             identity: blake3::derive_key("keyproof 1 file identity", &front),
             body_start: front.len() as u64,
             offsets: header.offsets()?,
@@ -120,6 +126,17 @@ impl SealedFile {
             tag,
             tag_inputs,
         })
+    }
+
+    pub(crate) fn duplicate(&self) -> Self {
+        Self {
+            source: self.source.clone(),
+            header: self.header.clone(),
+            tag: self.tag.clone(),
+            tag_inputs: self.tag_inputs.clone(),
+            offsets: self.offsets.clone(),
+            ..*self
+        }
     }
 
     /// All that comes before the body.

@@ -90,7 +90,7 @@ impl Sources {
         let tag = keys::encrypt_all(&file_key, &keys::tag_inputs(cipher, &header.encode()))?;
         output.rewind()?;
         output.append(&SealedFile::front(&header, &tag))?;
-        let sealed = SealedFile::new(output.path(), header, tag)?;
+        let sealed = SealedFile::new(crate::Source::path(output.path()), header, tag)?;
         output.commit()?;
         Ok(sealed)
     }

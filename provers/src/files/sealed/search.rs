@@ -9,7 +9,7 @@ use keyproof_ciphers::modes::Counter;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Body, Part, Unlocked, body};
-use crate::claim::check_range;
+use crate::files::range::check_range;
 use crate::{Error, Progress};
 
 /// A member of a sealed file. A `usize` or a `&str` converts to one.

@@ -1,8 +1,11 @@
 use std::fmt;
+use std::ops::Range;
 
+use keyproof_ciphers::modes::Counter;
 use keyproof_ciphers::{Key, KeyedCipher};
+use zeroize::Zeroizing;
 
-use super::{Body, SealedFile, Secret, keys};
+use super::{Body, Fragment, Part, SealedFile, Secret, keys};
 use crate::{Error, KeyFile, KeyKind, Passphrase, Progress};
 
 /// A sealed file and the file key that its tag has confirmed, from [`SealedFile::unlock`].
@@ -83,6 +86,35 @@ impl Unlocked<'_> {
 
     pub(crate) fn member_cipher(&self, member: usize) -> Result<KeyedCipher, Error> {
         Ok(self.file.cipher().with_key(&self.member_key(member)?)?)
+    }
+
+    /// The bytes in a range, from the ciphertext of the chunks that it touches.
+    pub(crate) fn fragment(
+        &self,
+        member: usize,
+        part: Part,
+        range: &Range<u64>,
+        ciphertext: &[u8],
+    ) -> Result<Fragment, Error> {
+        let size = self.file.cipher().block_domain().chunk_bytes() as u64;
+        let (first, mut plaintext) = (range.start / size, Zeroizing::new(ciphertext.to_vec()));
+        let key = self.member_cipher(member)?;
+        let counter = Counter::new(&key, self.file.header.nonce(member, part))?;
+        counter.decrypt(first, &mut plaintext, usize::MAX);
+        let mut again = plaintext.clone();
+        counter.encrypt(first, &mut again);
+        if *again != ciphertext {
+            return Err(Error::Usage(
+                "this part of the file was not written as keyproof seals: a chunk holds more than \
+                 31 bytes. It opens, and its whole member can be proved, but an excerpt cannot"
+                    .into(),
+            ));
+        }
+        let (skipped, length) = (range.start % size, range.end - range.start);
+        Ok(Fragment {
+            start: range.start,
+            bytes: plaintext[skipped as usize..][..length as usize].into(),
+        })
     }
 
     /// Each member's name, once the body has passed its check. A sealer can put any bytes there.

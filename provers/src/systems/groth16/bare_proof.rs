@@ -6,13 +6,13 @@ use keyproof_ciphers::Value;
 use super::curve::on_curve;
 use super::verifier::{read_proof, write_proof};
 use super::{Curve, evm, snarkjs};
-use crate::proof::Window;
-use crate::{Error, Proof, System};
+use crate::Error;
+use crate::systems::job::Window;
 
 const CHECKED: &str = "its points were checked when it was made";
 
 /// One Groth16 proof and its public signals, as snarkjs and contracts take them. Unlike a
-/// [`Proof`], it does not say what the signals mean.
+/// [`Proof`](crate::Proof), it does not say what the signals mean.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BareProof {
     pub(super) curve: Curve,
@@ -20,18 +20,8 @@ pub struct BareProof {
 }
 
 impl BareProof {
-    /// One window of a proof, counting from 0. It is not verified.
-    pub fn of(proof: &Proof, window: usize) -> Result<Self, Error> {
-        let System::Groth16(curve) = proof.system() else {
-            return Err(Error::Usage(format!(
-                "this is a {} proof, and snarkjs and contracts take Groth16: prove with --pk",
-                proof.system()
-            )));
-        };
-        let window = proof.windows.get(window).cloned().ok_or_else(|| {
-            let last = proof.window_count() - 1;
-            Error::Usage(format!("the proof's windows are numbered 0 to {last}"))
-        })?;
+    /// Refuses a window whose points are bad.
+    pub(crate) fn checked(curve: Curve, window: Window) -> Result<Self, Error> {
         on_curve!(curve, E => _ = read_proof::<E>(&window.bytes)?);
         Ok(Self { curve, window })
     }

@@ -181,7 +181,9 @@ pub(super) fn begin(kind: FileKind, curve: Curve, statement: &Statement) -> Writ
 fn read_front(reader: &mut Reader<impl Read>) -> Result<(Curve, Statement), Error> {
     match System::read(reader)? {
         System::Groth16(curve) => Ok((curve, Statement::read(reader)?)),
-        System::Halo2 => Err(reader.malformed("halo2 has no key files")),
+        system @ (System::Halo2 | System::Vole | System::VoleSmall) => {
+            Err(reader.malformed(format!("{system} has no key files")))
+        }
     }
 }
 

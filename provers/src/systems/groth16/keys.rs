@@ -11,9 +11,9 @@ use super::prover::Prove;
 use super::snarkjs::Zkey;
 use super::verifier::Verify;
 use super::{BareProof, Curve, key_files};
-use crate::binding::Instance;
 use crate::files::encoding::Writer;
-use crate::proof::Window;
+use crate::statements::windows::Instance;
+use crate::systems::job::Window;
 use crate::{Error, FileKind, Output, Progress, Statement, System};
 
 /// What a key says about its circuit.

@@ -34,9 +34,11 @@ mod quotient;
 mod setup;
 mod simd;
 mod snarkjs;
+mod system;
 mod verifier;
 
+pub use super::curve::Curve;
 pub use bare_proof::BareProof;
-pub use curve::Curve;
 pub use keys::{ProvingKey, VerifyingKey};
 pub use setup::setup;
+pub(crate) use system::Under;

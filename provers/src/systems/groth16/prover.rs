@@ -16,8 +16,8 @@ use super::msm::{Bases, Terms, small_sum};
 use super::quotient::{Domain, Reduction};
 use super::verifier::{Verify, write_proof};
 use super::{Curve, key_files, points};
-use crate::binding::Instance;
 use crate::files::encoding::Writer;
+use crate::statements::windows::Instance;
 use crate::{Error, FileKind, Statement};
 
 /// The tables of multiples take about as long to build as they save in this many proofs.

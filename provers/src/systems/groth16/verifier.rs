@@ -9,7 +9,7 @@ use super::msm::small_sum;
 use super::{Curve, evm, key_files, snarkjs};
 use crate::Error;
 use crate::files::encoding::Writer;
-use crate::proof::Window;
+use crate::systems::job::Window;
 
 /// Bounds the memory of the prepared points, which are 20 KB each.
 const BATCH: usize = 256;

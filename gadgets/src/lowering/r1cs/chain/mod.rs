@@ -62,7 +62,11 @@ fn batches(table: &Table, tuning: &Tuning) -> Vec<Vec<usize>> {
         return known.batches;
     }
     let search = (table.clone(), tuning.chain_effort);
-    if let Some(found) = SEARCHED.lock().ok().and_then(|all| all.get(&search).cloned()) {
+    if let Some(found) = SEARCHED
+        .lock()
+        .ok()
+        .and_then(|all| all.get(&search).cloned())
+    {
         return found;
     }
     let found = search::batches(table, tuning.chain_effort);
@@ -100,7 +104,9 @@ impl Table {
     pub(crate) fn with_known_chains(tuning: &Tuning) -> impl Iterator<Item = Self> {
         let table =
             |known: &Known| Self::new(known.table.clone(), known.table.len().ilog2() as usize);
-        known_chains(tuning).into_iter().filter_map(move |known| table(&known).ok())
+        known_chains(tuning)
+            .into_iter()
+            .filter_map(move |known| table(&known).ok())
     }
 }
 
@@ -169,7 +175,10 @@ mod tests {
     fn the_search_finds_the_known_batches() {
         assert!(!KNOWN.is_empty());
         for known in KNOWN.iter() {
-            assert_eq!(search::batches(&table(known), Tuning::V1.chain_effort), known.batches);
+            assert_eq!(
+                search::batches(&table(known), Tuning::V1.chain_effort),
+                known.batches
+            );
         }
     }
 

@@ -9,7 +9,7 @@ use keyproof_ciphers::modes::MacMode;
 use keyproof_gadgets::boolean::Circuit;
 use rayon::prelude::*;
 
-use crate::systems::groth16::Curve;
+use crate::groth16::Curve;
 use crate::systems::halo2;
 use crate::{Statement, StatementKind, System};
 

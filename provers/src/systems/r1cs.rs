@@ -3,16 +3,15 @@
 use std::io::{self, Write};
 
 use ark_ff::PrimeField;
-use keyproof_ciphers::{Key, Value};
+use keyproof_ciphers::{Field, Key, Value};
+use keyproof_gadgets::edge::Edge;
 use keyproof_gadgets::netlist::Netlist;
 use keyproof_gadgets::r1cs::R1cs;
-use keyproof_gadgets::signals;
 use zeroize::Zeroizing;
 
-use super::{Statement, StatementKind, circuit};
-use crate::binding::{Binding, Evidence};
-use crate::systems::groth16::Curve;
-use crate::{Claim, Error, System};
+use super::job::with_context;
+use crate::statements::block;
+use crate::{Error, Statement, StatementKind, System};
 
 /// The size of an R1CS.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +58,7 @@ impl StatementR1cs {
         if self.statement.kind() == StatementKind::Aead {
             let count = |bytes| {
                 Statement::aead(0, bytes)?
+                    .with_circuit_version(self.statement.version())
                     .r1cs(self.system)
                     .map(|r1cs| r1cs.size().constraints)
             };
@@ -68,7 +68,7 @@ impl StatementR1cs {
             return Ok(self.size().constraints - 1);
         };
         let count = |blocks| {
-            let netlist = circuit::blocks_netlist(cipher, blocks)?;
+            let netlist = block::netlist(self.statement.form(Edge::Packed), cipher, blocks)?;
             compile(&netlist, self.system).map(|r1cs| r1cs.size().constraints)
         };
         let one = match self.statement.kind() {
@@ -91,24 +91,15 @@ impl StatementR1cs {
         challenge: &[u8],
     ) -> Result<Zeroizing<Vec<u8>>, Error> {
         let statement = &self.statement;
-        if statement.kind() != StatementKind::Block {
+        let is_block = statement.kind() == StatementKind::Block;
+        let Some(cipher) = statement.cipher().filter(|_| is_block) else {
             return Err(Error::Usage(format!(
                 "{statement} is not the block statement"
             )));
-        }
-        let cipher = statement.known_cipher();
-        let claim = Claim::Block {
-            ciphertext: cipher.with_key(key)?.encrypt(plaintext)?,
-            plaintext: plaintext.clone(),
         };
-        let binding = Binding {
-            statement,
-            claim: &claim,
-            evidence: Evidence::None,
-            challenge,
-        };
-        let mut inputs = binding.instance(0, &(0..1)).inputs;
-        inputs.extend(signals::split(cipher.key_domain(), key.expose()));
+        let request = block::request(statement.form(Edge::Packed), cipher, key, plaintext)?;
+        let mut inputs = with_context(statement, request.windows.instance(0), challenge).inputs;
+        inputs.extend(request.secret);
         self.inner.witness(&inputs)
     }
 }
@@ -145,9 +136,10 @@ impl<F: PrimeField> AnyR1cs for R1cs<F> {
 }
 
 fn compile(netlist: &Netlist, system: System) -> Result<Box<dyn AnyR1cs>, Error> {
-    Ok(match system {
-        System::Halo2 => Box::new(R1cs::<ark_pallas::Fq>::compile(netlist)?),
-        System::Groth16(Curve::Bls12_381) => Box::new(R1cs::<ark_bls12_381::Fr>::compile(netlist)?),
-        System::Groth16(Curve::Bn254) => Box::new(R1cs::<ark_bn254::Fr>::compile(netlist)?),
-    })
+    match system.prime_field() {
+        Some(Field::Pallas) => Ok(Box::new(R1cs::<ark_pallas::Fq>::compile(netlist)?)),
+        Some(Field::Bls12_381) => Ok(Box::new(R1cs::<ark_bls12_381::Fr>::compile(netlist)?)),
+        Some(Field::Bn254) => Ok(Box::new(R1cs::<ark_bn254::Fr>::compile(netlist)?)),
+        Some(_) | None => Err(Error::Usage(format!("{system} has no R1CS"))),
+    }
 }

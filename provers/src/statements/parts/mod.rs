@@ -1,0 +1,9 @@
+//! Pieces that several statements are made of.
+
+pub(super) mod bundle;
+pub(super) mod derivation;
+pub(super) mod function;
+pub(super) mod keyed;
+pub(super) mod openings;
+pub(super) mod passage;
+pub(super) mod slots;
