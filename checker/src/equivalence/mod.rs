@@ -25,6 +25,8 @@ mod options;
 mod order;
 mod report;
 mod rtl;
+#[allow(dead_code, reason = "no column drives it yet")]
+mod sweep;
 mod table;
 mod tool;
 mod vectors;

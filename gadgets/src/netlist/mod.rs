@@ -22,6 +22,7 @@
 
 mod evaluate;
 mod gate;
+mod interpret;
 mod operand;
 mod operations;
 mod pasted;
@@ -34,6 +35,8 @@ use crate::Error;
 use crate::tuning::Tuning;
 pub use evaluate::Evaluation;
 pub(crate) use gate::{Gate, Label, Node, Summand};
+#[doc(hidden)]
+pub use interpret::Interpreter;
 pub(crate) use operand::Renaming;
 pub use operand::{Bit, Element, Word};
 #[doc(hidden)]

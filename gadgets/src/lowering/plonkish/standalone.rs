@@ -3,7 +3,7 @@ use std::cell::RefCell;
 use halo2_proofs::circuit::{Layouter, SimpleFloorPlanner, Value};
 use halo2_proofs::dev::MockProver;
 use halo2_proofs::pasta::Fp;
-use halo2_proofs::plonk::{self, Circuit, Column, ConstraintSystem, Instance};
+use halo2_proofs::plonk::{self, Advice, Circuit, Column, ConstraintSystem, Instance};
 
 use super::gates::Config;
 use super::shape::Shape;
@@ -66,6 +66,19 @@ impl Layout {
                 .collect(),
             Err(error) => vec![error.to_string()],
         }
+    }
+}
+
+impl Standalone<'_> {
+    /// The column and the row of each private input.
+    pub fn private_inputs(&self, config: &StandaloneConfig) -> Vec<(Column<Advice>, usize)> {
+        let cells = &self.layout.cells;
+        let cell = |&position: &usize| {
+            let (slot, row, _) = cells.advice[position];
+            (config.0.advice[&slot], row)
+        };
+        let private = cells.inputs[cells.public_inputs..].iter();
+        private.map(cell).collect()
     }
 }
 
