@@ -12,3 +12,6 @@ pub(crate) mod job;
 mod pinned;
 pub(crate) mod r1cs;
 pub(crate) mod system;
+#[cfg(feature = "vole")]
+#[allow(dead_code, unused_imports, reason = "no statement uses it yet")]
+mod vole;
