@@ -65,8 +65,10 @@ impl BitMatrix {
         (self.row(row)[quarter / 16] >> (quarter % 16 * 4) & 15) as usize
     }
 
+    /// A row's entries, 64 to a word, the first of them lowest.
+    #[doc(hidden)]
     #[inline]
-    fn row(&self, row: usize) -> &[u64] {
+    pub fn row(&self, row: usize) -> &[u64] {
         let stride = self.columns.div_ceil(64);
         &self.words[row * stride..][..stride]
     }

@@ -39,3 +39,5 @@ pub mod tuning;
 pub use lowering::plonkish;
 #[doc(hidden)]
 pub mod verilog;
+#[doc(hidden)]
+pub use lowering::vole;

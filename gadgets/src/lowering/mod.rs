@@ -4,3 +4,4 @@ pub(crate) mod plan;
 #[cfg(feature = "halo2")]
 pub mod plonkish;
 pub mod r1cs;
+pub mod vole;

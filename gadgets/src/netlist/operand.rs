@@ -17,11 +17,13 @@ impl Bit {
     }
 
     /// Which of the netlist's bits this is. The constants have index 0.
+    #[inline]
     pub(crate) fn index(self) -> usize {
         self.0 as usize / 2
     }
 
     /// Whether it stands for the negation.
+    #[inline]
     pub(crate) fn is_negated(self) -> bool {
         self.0 % 2 == 1
     }

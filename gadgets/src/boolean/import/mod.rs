@@ -7,6 +7,7 @@ mod canonical;
 mod cover;
 mod cuts;
 mod flatten;
+mod vole;
 mod window;
 
 use std::collections::BTreeMap;
