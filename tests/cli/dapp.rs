@@ -212,3 +212,26 @@ fn a_key_that_names_no_circuit_leaves_nothing_to_the_prover() {
     sandbox.fails(&circuit, 2, "input 1 needs --public");
     sandbox.ok(&format!("{circuit} --public 1=2"));
 }
+
+/// The circuit's second output is its input 0, and the `.zkey` is snarkjs's for `--secret 0`. With
+/// `--secret 1` only matrix C differs. The false proof says that, with input 0 = 1 and that output 0.
+#[test]
+fn a_zkey_is_taken_only_for_its_own_choice_of_secret_inputs() {
+    let sandbox = Sandbox::new();
+    for name in ["circuit.txt", "false.proof", "secret0.zkey"] {
+        let path = crate::sandbox::repository("tests/cases/zkey").join(name);
+        sandbox.write(name, std::fs::read(path).unwrap());
+    }
+    let verify = "--file circuit.txt --vk secret0.zkey";
+    for stated in ["", "--public 0=1"] {
+        let line = format!("verify false.proof {verify} {stated}");
+        sandbox.fails(&line, 1, "for another circuit");
+    }
+    // On equal inputs the two circuits have the same witness.
+    sandbox.write("one", "1");
+    let prove = "prove circuit circuit.txt --pk secret0.zkey -o proof";
+    let swapped = format!("{prove} --secret 1=one --public 0=1");
+    sandbox.fails(&swapped, 2, "for another circuit");
+    sandbox.ok(&format!("{prove} --secret 0=one --public 1=1"));
+    sandbox.ok(&format!("verify proof {verify}"));
+}

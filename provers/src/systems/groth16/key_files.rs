@@ -13,7 +13,7 @@ use super::prover::{Compiled, Prove, Proving};
 use super::quotient::Reduction;
 use super::snarkjs::{self, Zkey};
 use super::verifier::Verify;
-use super::{Curve, ProvingKey, VerifyingKey, points};
+use super::{Curve, ProvingKey, VerifyingKey, parallel, points};
 use crate::files::encoding::{Reader, Writer};
 use crate::systems::cache;
 use crate::{Error, FileKind, Progress, Statement, StatementKind, System, Unit};
@@ -113,7 +113,7 @@ fn read_own<E: Engine>(
         key.prepared();
         Ok(key)
     };
-    let (compiled, key) = rayon::join(compile, read);
+    let (compiled, key) = parallel::join(compile, read);
     let key = key?;
     if let Some(compiled) = compiled {
         key.adopt(compiled?)?;

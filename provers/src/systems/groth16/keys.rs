@@ -4,9 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use keyproof_ciphers::Value;
-use keyproof_gadgets::r1cs::R1cs;
 
-use super::curve::on_curve;
 use super::prover::Prove;
 use super::snarkjs::Zkey;
 use super::verifier::Verify;
@@ -21,7 +19,7 @@ use crate::{Error, FileKind, Output, Progress, Statement, System};
 pub(super) enum Circuit {
     /// Our own files name the statement.
     Named(Statement),
-    /// A `.zkey` holds the matrices A and B.
+    /// A `.zkey` holds the matrices A and B, and points that were made from C.
     Zkey(Arc<Zkey>),
     /// A `verification_key.json` says nothing.
     Unknown,
@@ -34,13 +32,6 @@ impl Circuit {
             _ => None,
         }
     }
-}
-
-pub(super) fn another_circuit(key: &str, statement: &Statement) -> String {
-    format!(
-        "the {key} is for another circuit: its constraints are not those that `keyproof export \
-         r1cs` writes for {statement}"
-    )
 }
 
 /// The prover's half of a setup for one statement.
@@ -228,14 +219,7 @@ impl VerifyingKey {
                  circuit: {named} with {own}"
             ),
             _ if own != system => format!("it uses {system}, and the verifying key is for {own}"),
-            Circuit::Zkey(zkey)
-                if !on_curve!(self.curve(), E => {
-                    type Scalar = <E as ark_ec::pairing::Pairing>::ScalarField;
-                    zkey.is_for(&R1cs::<Scalar>::compile(&statement.netlist()?)?)
-                }) =>
-            {
-                another_circuit("verifying key", statement)
-            }
+            Circuit::Zkey(zkey) => return zkey.check_is_for(statement),
             _ => return Ok(()),
         };
         Err(Error::Rejected(reason))

@@ -28,6 +28,7 @@ mod evm;
 mod key_files;
 mod keys;
 mod msm;
+mod parallel;
 mod points;
 mod prover;
 mod quotient;
@@ -35,6 +36,7 @@ mod setup;
 mod simd;
 mod snarkjs;
 mod system;
+mod trial;
 mod verifier;
 
 pub use super::curve::Curve;

@@ -7,10 +7,10 @@ use ark_ec::CurveConfig;
 use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
 use ark_ff::{AdditiveGroup, Field, PrimeField};
 use rand::RngCore;
-use rayon::prelude::*;
 
 use super::curve::Engine;
 use super::msm::sums_by_bit;
+use super::parallel;
 use super::simd::{Group, Words};
 use crate::Error;
 use crate::files::encoding::{Reader, Writer};
@@ -18,6 +18,7 @@ use crate::files::encoding::{Reader, Writer};
 /// No circuit within the limits has more wires.
 pub(super) const MAX_POINTS: u64 = 1 << 24;
 const READ_AT_ONCE: usize = 256;
+const ON_CURVE_AT_ONCE: usize = 1024;
 /// Each tries eight random subsets of the points.
 const PASSES: usize = 10;
 
@@ -85,12 +86,18 @@ pub(super) fn decode<C: Group>(bytes: &[u8]) -> Result<Vec<Affine<C>>, &'static 
 pub(crate) fn check<C: SWCurveConfig>(points: &[Affine<C>]) -> Result<(), &'static str> {
     check_on_curve(points)?;
     let in_subgroup = Affine::is_in_correct_subgroup_assuming_on_curve;
-    (points.par_iter().all(in_subgroup).then_some(()))
-        .ok_or("a point is not in the prime-order subgroup")
+    match parallel::map(points, in_subgroup).contains(&false) {
+        true => Err("a point is not in the prime-order subgroup"),
+        false => Ok(()),
+    }
 }
 
-fn check_on_curve<C: SWCurveConfig>(points: &[Affine<C>]) -> Result<(), &'static str> {
-    (points.par_iter().all(Affine::is_on_curve).then_some(())).ok_or("a point is not on the curve")
+pub(super) fn check_on_curve<C: SWCurveConfig>(points: &[Affine<C>]) -> Result<(), &'static str> {
+    let on_curve = |points: &[Affine<C>]| points.iter().all(Affine::is_on_curve);
+    match parallel::map(points.chunks(ON_CURVE_AT_ONCE), on_curve).contains(&false) {
+        true => Err("a point is not on the curve"),
+        false => Ok(()),
+    }
 }
 
 /// The same for a long list, by the sums of 80 random subsets. Wherever the other points fall, a
@@ -99,11 +106,12 @@ fn check_on_curve<C: SWCurveConfig>(points: &[Affine<C>]) -> Result<(), &'static
 pub(super) fn check_many<C: Group>(points: &[Affine<C>]) -> Result<(), &'static str> {
     check_on_curve(points)?;
     let passes = if C::cofactor_is_one() { 0 } else { PASSES };
-    (0..passes).into_par_iter().try_for_each(|_| {
+    let verdicts = parallel::map(0..passes, |_| {
         let mut choices = vec![0; points.len()];
         rand::thread_rng().fill_bytes(&mut choices);
         check(&sums_by_bit(points, &choices))
-    })
+    });
+    verdicts.into_iter().collect()
 }
 
 /// Says what is wrong with a key that has a bad point, or under which anyone could forge.

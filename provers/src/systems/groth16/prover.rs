@@ -1,3 +1,4 @@
+use std::array::from_fn;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, RwLock};
 
@@ -7,15 +8,14 @@ use ark_groth16::{Groth16, PreparedVerifyingKey, Proof, VerifyingKey};
 use keyproof_ciphers::Value;
 use keyproof_gadgets::r1cs::{R1cs, evaluate};
 use rand::rngs::OsRng;
-use rayon::prelude::*;
 use zeroize::Zeroizing;
 
 use super::curve::Engine;
-use super::keys::{Circuit, another_circuit};
+use super::keys::Circuit;
 use super::msm::{Bases, Terms, small_sum};
 use super::quotient::{Domain, Reduction};
 use super::verifier::{Verify, write_proof};
-use super::{Curve, key_files, points};
+use super::{Curve, key_files, parallel, points};
 use crate::files::encoding::Writer;
 use crate::statements::windows::Instance;
 use crate::{Error, FileKind, Statement};
@@ -23,6 +23,7 @@ use crate::{Error, FileKind, Statement};
 /// The tables of multiples take about as long to build as they save in this many proofs.
 const PROOFS_THAT_REPAY_TABLES: usize = 48;
 const MAX_TABLE_BYTES: usize = 256 << 20;
+const TASK_ROWS: usize = 128;
 
 type Wiped<T> = Zeroizing<Box<[T]>>;
 
@@ -72,7 +73,7 @@ pub(super) struct Proving<E: Engine> {
 pub(super) struct Compiled<E: Engine> {
     statement: Statement,
     pub(super) r1cs: R1cs<E::ScalarField>,
-    domain: Domain<E::ScalarField>,
+    pub(super) domain: Domain<E::ScalarField>,
 }
 
 /// After the constraints, each public wire has a row in A, which binds it to the proof.
@@ -90,17 +91,33 @@ impl<E: Engine> Compiled<E> {
         })
     }
 
-    /// The values of A z, B z and C z in each row, if they satisfy every constraint.
-    fn rows(&self, witness: &[E::ScalarField]) -> Result<Wiped<[E::ScalarField; 3]>, Error> {
+    /// The values of A, B and C in each row, each on its own wires.
+    pub(super) fn rows(&self, wires: [&[E::ScalarField]; 3]) -> Wiped<[E::ScalarField; 3]> {
         let (r1cs, zero) = (&self.r1cs, E::ScalarField::ZERO);
         let row = |index: usize| match index.checked_sub(r1cs.constraints()) {
-            None => (r1cs.matrices().each_ref()).map(|matrix| evaluate(&matrix[index], witness)),
-            Some(public) => [witness[public], zero, zero],
+            None => from_fn(|side| evaluate(&r1cs.matrices()[side][index], wires[side])),
+            Some(public) => [wires[0][public], zero, zero],
         };
-        let indices = (0..r1cs.constraints() + 1 + r1cs.public_signals()).into_par_iter();
-        let rows = Zeroizing::new(indices.map(row).collect::<Vec<_>>().into_boxed_slice());
-        match rows.par_iter().position_first(|[a, b, c]| *a * b != *c) {
-            Some(failed) => Err(keyproof_gadgets::Error::Unsatisfied(r1cs.name(failed)).into()),
+        let count = r1cs.constraints() + 1 + r1cs.public_signals();
+        let mut rows = Zeroizing::new(vec![[zero; 3]; count].into_boxed_slice());
+        parallel::map(rows.chunks_mut(TASK_ROWS).enumerate(), |(task, rows)| {
+            for (index, values) in (task * TASK_ROWS..).zip(rows) {
+                *values = row(index);
+            }
+        });
+        rows
+    }
+
+    /// The rows of a witness, if it satisfies every constraint.
+    fn satisfied_rows(
+        &self,
+        witness: &[E::ScalarField],
+    ) -> Result<Wiped<[E::ScalarField; 3]>, Error> {
+        let rows = self.rows([witness; 3]);
+        match rows.iter().position(|[a, b, c]| *a * b != *c) {
+            Some(failed) => {
+                Err(keyproof_gadgets::Error::Unsatisfied(self.r1cs.name(failed)).into())
+            }
             None => Ok(rows),
         }
     }
@@ -153,11 +170,7 @@ impl<E: Engine> Proving<E> {
         let Circuit::Zkey(zkey) = circuit else {
             return self.adopt(Compiled::new(statement, Reduction::Arkworks)?);
         };
-        let compiled = Compiled::new(statement, Reduction::Snarkjs)?;
-        match zkey.is_for(&compiled.r1cs) {
-            true => self.adopt(compiled),
-            false => Err(Error::Usage(another_circuit("proving key", statement))),
-        }
+        self.adopt(zkey.identify(statement, self)?)
     }
 
     /// Builds the tables once they will pay. Wires that fall into classes have no use for them.
@@ -187,7 +200,7 @@ impl<E: Engine> Proving<E> {
         let [s, t] = [(); 2].map(|()| Zeroizing::new(E::ScalarField::rand(&mut OsRng)));
         let over_t = Zeroizing::new(t.inverse().expect("a random scalar is not zero"));
         let in_g1 = || {
-            let (a, l) = rayon::join(
+            let (a, l) = parallel::join(
                 || self.a.multiply(wires) + self.vk.alpha_g1,
                 || self.l.multiply(wires),
             );
@@ -205,7 +218,7 @@ impl<E: Engine> Proving<E> {
                     .multiply(&Terms::of(&quotient[..self.h.points.len()])),
             )
         };
-        let (h, (b, (a, c))) = rayon::join(in_h, || rayon::join(in_g2, in_g1));
+        let (h, (b, (a, c))) = parallel::join(in_h, || parallel::join(in_g2, in_g1));
         Ok(Proof {
             a: a.into_affine(),
             b: b.into_affine(),
@@ -274,7 +287,11 @@ impl<E: Engine> Prove for Proving<E> {
                 .copied()
                 .map(Value::from_field),
         )?;
-        let quotient = || Ok(compiled.domain.quotient(&compiled.rows(&witness)?));
+        let quotient = || {
+            Ok(compiled
+                .domain
+                .quotient(&compiled.satisfied_rows(&witness)?))
+        };
         let proof = self.create(&witness, quotient)?;
         if !self.own && !self.holds(&proof, &witness[1..=r1cs.public_signals()]) {
             return Err(FileKind::ProvingKey.malformed(format!(

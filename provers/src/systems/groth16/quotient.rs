@@ -1,9 +1,9 @@
 //! The scalars of a key's H points, from the values of A z and B z, in six FFTs.
 
 use ark_ff::PrimeField;
-use rayon::prelude::*;
 use zeroize::Zeroizing;
 
+use super::parallel;
 use super::simd::{self, Words};
 
 /// Up to this many elements, a transform stays on one thread.
@@ -71,9 +71,9 @@ impl<F: PrimeField + Words> Domain<F> {
             }
             values
         };
-        let (mut product, mut c) = rayon::join(
+        let (mut product, mut c) = parallel::join(
             || {
-                let (mut a, b) = rayon::join(|| polynomial(0, true), || polynomial(1, true));
+                let (mut a, b) = parallel::join(|| polynomial(0, true), || polynomial(1, true));
                 a.iter_mut().zip(&**b).for_each(|(a, b)| *a *= b);
                 a
             },
@@ -81,21 +81,25 @@ impl<F: PrimeField + Words> Domain<F> {
         );
         // Each interpolation has left a factor of n.
         let over_n = F::from(size as u64).inverse().expect("n is not zero");
+        let combine = |product: &mut [F], scales: [F; 2]| {
+            let tasks = product.chunks_mut(SERIAL).zip(c.chunks(SERIAL));
+            parallel::map(tasks, |(product, c)| {
+                for (out, c) in product.iter_mut().zip(c) {
+                    *out = F::sum_of_products(&[*c, *out], &scales);
+                }
+            });
+        };
         match self.reduction {
             // With A B = low + x^n high, C is low + high, the product is low - high, and the
             // quotient is high.
             Reduction::Arkworks => {
                 self.interpolate(&mut product, COSET);
                 let over_2n = over_n / F::from(2u64);
-                let scales = [over_2n, -over_2n * over_n.square()];
-                let pairs = product.par_iter_mut().zip(&**c).with_min_len(SERIAL);
-                pairs.for_each(|(out, c)| *out = F::sum_of_products(&[*c, *out], &scales));
+                combine(&mut product, [over_2n, -over_2n * over_n.square()]);
                 product
             }
             Reduction::Snarkjs => {
-                let scales = [-over_n, over_n.square()];
-                let pairs = product.par_iter_mut().zip(&**c).with_min_len(SERIAL);
-                pairs.for_each(|(out, c)| *out = F::sum_of_products(&[*c, *out], &scales));
+                combine(&mut product, [-over_n, over_n.square()]);
                 (0..size).for_each(|index| c[index] = product[reversed(index)]);
                 c
             }
@@ -160,8 +164,7 @@ impl<F: Words> Pass<'_, F> {
 
     fn run(&self, values: &mut [F]) {
         let task = self.block.max(SERIAL);
-        let tasks = values.par_chunks_mut(task).enumerate();
-        tasks.for_each(|(index, values)| {
+        parallel::map(values.chunks_mut(task).enumerate(), |(index, values)| {
             let first_node = self.first_node + index * task / self.block;
             let own = Self {
                 first_node,

@@ -8,7 +8,7 @@ use rand::rngs::OsRng;
 
 use super::curve::{Engine, on_curve};
 use super::keys::Circuit;
-use super::prover::{Compiled, Prove, Proving};
+use super::prover::{Compiled, Proving};
 use super::quotient::Reduction;
 use super::{Curve, ProvingKey};
 use crate::{Error, Progress, Statement, StatementKind, System, Unit};
@@ -29,11 +29,11 @@ pub fn setup(
     progress.begin("making the setup", 1, Unit::Steps);
     Ok(ProvingKey {
         circuit: Circuit::Named(statement.clone()),
-        inner: on_curve!(curve, E => generate::<E>(statement)?),
+        inner: on_curve!(curve, E => Box::new(generate::<E>(statement)?)),
     })
 }
 
-fn generate<E: Engine>(statement: &Statement) -> Result<Box<dyn Prove>, Error> {
+pub(super) fn generate<E: Engine>(statement: &Statement) -> Result<Proving<E>, Error> {
     let compiled = Compiled::<E>::new(statement, Reduction::Arkworks)?;
     let key = Groth16::<E>::generate_random_parameters_with_reduction(
         Synthesizer(&compiled.r1cs),
@@ -42,7 +42,7 @@ fn generate<E: Engine>(statement: &Statement) -> Result<Box<dyn Prove>, Error> {
     .map_err(|error| Error::Usage(format!("the setup failed: {error}")))?;
     let key = Proving::new(key, true);
     key.adopt(compiled)?;
-    Ok(Box::new(key))
+    Ok(key)
 }
 
 /// A compiled system as an arkworks circuit, with its wires in the same order and no values.

@@ -2,11 +2,10 @@ use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::{One, Zero};
 use ark_groth16::{Proof, VerifyingKey};
 use ark_serialize::{CanonicalDeserialize, CanonicalSerialize};
-use rayon::prelude::*;
 
 use super::curve::Engine;
 use super::msm::small_sum;
-use super::{Curve, evm, key_files, snarkjs};
+use super::{Curve, evm, key_files, parallel, snarkjs};
 use crate::Error;
 use crate::files::encoding::Writer;
 use crate::systems::job::Window;
@@ -61,13 +60,8 @@ impl<E: Engine> Verify for VerifyingKey<E> {
                     .collect();
                 Ok((read_proof(&window.bytes)?, signals))
             };
-            if !verify_batch(
-                self,
-                &batch
-                    .par_iter()
-                    .map(read)
-                    .collect::<Result<Vec<_>, Error>>()?,
-            ) {
+            let proofs: Result<Vec<_>, Error> = parallel::map(batch, read).into_iter().collect();
+            if !verify_batch(self, &proofs?) {
                 return Ok(false);
             }
         }
@@ -132,19 +126,21 @@ pub(super) fn verify_batch<E: Engine>(
             .for_each(|(sum, signal)| *sum += *weight * signal);
     }
     let c: Vec<E::G1Affine> = proofs.iter().map(|(proof, _)| proof.c).collect();
-    let weighted = proofs
-        .par_iter()
-        .zip(&weights)
-        .map(|((proof, _), weight)| (proof.a * weight, proof.b));
-    let shared = [
+    let mut pairs = parallel::map(proofs.iter().zip(&weights), |((proof, _), weight)| {
+        (proof.a * weight, proof.b)
+    });
+    pairs.extend([
         (-(key.alpha_g1 * combined[0]), key.beta_g2),
         (-combine(key, combined[0], &combined[1..]), key.gamma_g2),
         (-small_sum(&c, &weights), key.delta_g2),
-    ];
-    let (left, right): (Vec<E::G1>, Vec<E::G2Prepared>) = weighted
-        .chain(shared)
-        .map(|(left, right)| (left, E::G2Prepared::from(right)))
-        .unzip();
+    ]);
+    pairings_cancel::<E>(&pairs)
+}
+
+/// Whether the product of the pairs' pairings is 1.
+pub(super) fn pairings_cancel<E: Engine>(pairs: &[(E::G1, E::G2Affine)]) -> bool {
+    let left: Vec<E::G1> = pairs.iter().map(|pair| pair.0).collect();
+    let right = parallel::map(pairs, |pair| E::G2Prepared::from(pair.1));
     let product = E::multi_miller_loop(E::G1::normalize_batch(&left), right);
     E::final_exponentiation(product).is_some_and(|product| product.0.is_one())
 }

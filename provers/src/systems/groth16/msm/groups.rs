@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use ark_ec::AffineRepr;
 use ark_ec::short_weierstrass::Affine;
-use rayon::prelude::*;
 use zeroize::{DefaultIsZeroes, Zeroizing};
 
 use super::affine;
+use crate::systems::groth16::parallel;
 use crate::systems::groth16::simd::Group;
 
 /// The sums of one task: enough to share inverses well, and few enough to stay in the cache.
@@ -67,8 +67,8 @@ impl Groups {
         Self { starts, picks }
     }
 
-    /// The sum of each group.
-    pub(super) fn sums<C: Group>(&self, points: &[Affine<C>]) -> Vec<Affine<C>> {
+    /// The most points in a piece, and the groups and the picks of the pieces, longest first.
+    fn pieces(&self) -> (usize, Vec<usize>, Vec<&[Pick]>) {
         let [least, most] = PIECE_POINTS;
         let longest = (self.picks.len() / (2 * TASK_SUMS)).clamp(least, most);
         let mut pieces = Vec::new();
@@ -77,9 +77,14 @@ impl Groups {
             pieces.extend(picks.chunks(longest).map(|piece| (group, piece)));
         }
         pieces.sort_unstable_by_key(|(_, piece)| Reverse(piece.len()));
-        let (groups, lists): (Vec<_>, Vec<_>) = pieces.into_iter().unzip();
-        let tasks = lists.par_chunks(TASK_SUMS).with_max_len(1);
-        let parts: Vec<_> = tasks.map(|lists| affine::sums(points, lists)).collect();
+        let (groups, lists) = pieces.into_iter().unzip();
+        (longest, groups, lists)
+    }
+
+    /// The sum of each group.
+    pub(super) fn sums<C: Group>(&self, points: &[Affine<C>]) -> Vec<Affine<C>> {
+        let (longest, groups, lists) = self.pieces();
+        let parts = parallel::map(lists.chunks(TASK_SUMS), |lists| affine::sums(points, lists));
 
         let mut sums = vec![Affine::identity(); self.starts.len() - 1];
         let (mut cut, mut partial) = (Vec::new(), Vec::new());
@@ -92,8 +97,7 @@ impl Groups {
             }
         }
         if !cut.is_empty() {
-            cut.sort_unstable_by_key(|(group, _)| *group);
-            let runs: Vec<_> = cut.chunk_by(|left, right| left.0 == right.0).collect();
+            let runs = runs_by_group(&mut cut);
             for (run, sum) in runs.iter().zip(Self::of_runs(&runs).sums(&partial)) {
                 sums[run[0].0] = sum;
             }
@@ -107,4 +111,9 @@ impl Groups {
         let members = numbered.flat_map(|(group, run)| run.iter().map(move |pair| (group, pair.1)));
         Self::new(runs.len(), members)
     }
+}
+
+fn runs_by_group(members: &mut [(usize, Pick)]) -> Vec<&[(usize, Pick)]> {
+    members.sort_unstable_by_key(|(group, _)| *group);
+    members.chunk_by(|left, right| left.0 == right.0).collect()
 }

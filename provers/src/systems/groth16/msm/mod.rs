@@ -13,9 +13,9 @@ use std::sync::OnceLock;
 use ark_ec::AffineRepr;
 use ark_ec::short_weierstrass::{Affine, Projective};
 use ark_ff::{AdditiveGroup, BigInteger, PrimeField};
-use rayon::prelude::*;
 use zeroize::Zeroizing;
 
+use super::parallel;
 use super::simd::Group;
 use groups::Groups;
 pub(super) use groups::Pick;
@@ -84,9 +84,9 @@ impl<C: Group> Bases<C> {
         *budget = left;
         let mut multiples = vec![Affine::identity(); places * self.points.len()];
         let tasks = multiples
-            .par_chunks_mut(DOUBLED_AT_ONCE * places)
-            .zip(self.points.par_chunks(DOUBLED_AT_ONCE));
-        tasks.for_each(|(multiples, points)| {
+            .chunks_mut(DOUBLED_AT_ONCE * places)
+            .zip(self.points.chunks(DOUBLED_AT_ONCE));
+        parallel::map(tasks, |(multiples, points)| {
             let used = (0..points.len()).filter(|&index| !points[index].is_zero());
             let (used, mut doubled): (Vec<_>, Vec<_>) = used.map(|i| (i, points[i])).unzip();
             for place in 0..places {

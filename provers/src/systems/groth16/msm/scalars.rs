@@ -1,10 +1,12 @@
 //! Scalars as a sign and a magnitude, their signed digits, and which of them are equal.
 
 use ark_ff::{BigInteger, PrimeField};
-use rayon::prelude::*;
 use zeroize::Zeroizing;
 
 use super::Pick;
+use crate::systems::groth16::parallel;
+
+const TASK_TERMS: usize = 1024;
 
 /// A magnitude of at most half the modulus, and the point that it multiplies, with the sign.
 pub(super) type Term<F> = (<F as PrimeField>::BigInt, Pick);
@@ -60,17 +62,23 @@ pub(super) fn digits<B: BigInteger>(
     places: usize,
 ) -> Zeroizing<Box<[i32]>> {
     let mut digits = Zeroizing::new(vec![0; terms.len() * places].into_boxed_slice());
-    let rows = digits.par_chunks_mut(places).zip(terms).with_min_len(1024);
-    rows.for_each(|(digits, (magnitude, pick))| {
-        let limb = |index: usize| u128::from(magnitude.as_ref().get(index).copied().unwrap_or(0));
-        let (sign, mut carry) = (1 - 2 * i32::from(pick.is_negative()), 0);
-        for (place, digit) in digits.iter_mut().enumerate() {
-            let (index, shift) = (place * width / 64, place * width % 64);
-            let bits = ((limb(index + 1) << 64 | limb(index)) >> shift) as i32 & ((1 << width) - 1);
-            let value = bits + carry;
-            carry = i32::from(value > 1 << (width - 1));
-            *digit = sign * (value - (carry << width));
+    let tasks = digits.chunks_mut(TASK_TERMS * places);
+    parallel::map(tasks.zip(terms.chunks(TASK_TERMS)), |(digits, terms)| {
+        for (digits, (magnitude, pick)) in digits.chunks_mut(places).zip(terms) {
+            write_digits(digits, magnitude.as_ref(), *pick, width);
         }
     });
     digits
+}
+
+fn write_digits(digits: &mut [i32], magnitude: &[u64], pick: Pick, width: usize) {
+    let limb = |index: usize| u128::from(magnitude.get(index).copied().unwrap_or(0));
+    let (sign, mut carry) = (1 - 2 * i32::from(pick.is_negative()), 0);
+    for (place, digit) in digits.iter_mut().enumerate() {
+        let (index, shift) = (place * width / 64, place * width % 64);
+        let bits = ((limb(index + 1) << 64 | limb(index)) >> shift) as i32 & ((1 << width) - 1);
+        let value = bits + carry;
+        carry = i32::from(value > 1 << (width - 1));
+        *digit = sign * (value - (carry << width));
+    }
 }

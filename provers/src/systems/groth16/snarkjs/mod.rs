@@ -1,5 +1,6 @@
 //! snarkjs's files: its JSON for proofs and verifying keys, and its binary `.zkey`.
 
+mod identity;
 mod json;
 mod zkey;
 

@@ -2,6 +2,7 @@
 //! Montgomery form, and the point at infinity is all zeros.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use ark_ec::short_weierstrass::Affine;
 use ark_ff::{BigInteger, PrimeField};
@@ -13,7 +14,7 @@ use crate::systems::groth16::curve::{Engine, on_curve};
 use crate::systems::groth16::points::{self, MAX_POINTS, coordinate_bytes};
 use crate::systems::groth16::prover::domain_size;
 use crate::systems::groth16::simd::Group;
-use crate::{Error, FileKind};
+use crate::{Error, FileKind, Statement};
 
 const PROTOCOL: usize = 1;
 const HEADER: usize = 2;
@@ -32,7 +33,9 @@ const GROTH16: [u8; 4] = 1u32.to_le_bytes();
 pub(in crate::systems::groth16) struct Zkey {
     pub(in crate::systems::groth16) bytes: Vec<u8>,
     pub(in crate::systems::groth16) curve: Curve,
-    kind: FileKind,
+    pub(super) kind: FileKind,
+    /// The last statement that it was shown to be for.
+    pub(super) identified: Mutex<Option<Statement>>,
     /// By number. The header's is only the part that holds points.
     sections: [Range<usize>; H + 1],
     wires: usize,
@@ -147,6 +150,7 @@ impl Zkey {
             bytes,
             curve,
             kind,
+            identified: Mutex::default(),
             sections,
             wires,
             public_signals,
@@ -177,7 +181,7 @@ impl Zkey {
     }
 
     /// Whether its sizes and its matrices A and B are this system's. The file does not hold C.
-    pub(in crate::systems::groth16) fn is_for<F: PrimeField>(&self, r1cs: &R1cs<F>) -> bool {
+    pub(super) fn has_a_and_b_of<F: PrimeField>(&self, r1cs: &R1cs<F>) -> bool {
         let sizes = [r1cs.wires(), r1cs.public_signals(), domain_size(r1cs)];
         let [a, b, _] = r1cs.matrices();
         let constraints = (0..r1cs.constraints()).flat_map(|row| {
