@@ -11,6 +11,8 @@ mod progress;
 
 mod files;
 
+mod redaction;
+
 mod statements;
 
 mod systems;
@@ -32,6 +34,9 @@ pub use plan::Plan;
 pub use progress::{Progress, Silent, Unit};
 pub use proof::{Proof, ProofHead, ProofReader};
 pub use prove::Prover;
+#[doc(hidden)]
+pub use redaction::Encoding;
+pub use redaction::{Selected, Selection, Warning};
 pub use size::ProofSize;
 pub use statements::circuit::{Input, Interface, Port};
 pub use statements::claim::{Claim, StatementKind};

@@ -19,7 +19,7 @@ use crate::statements::windows::Form;
 use crate::statements::{self, aead, block, circuit, disclosure, excerpt, key, mac, member};
 use crate::systems::job::Proves;
 use crate::{CircuitVersion, Error, Input, Plan, Progress, Proof, ProofHead, Silent, Source};
-use crate::{Statement, StatementKind, System, openssl};
+use crate::{Selected, Statement, StatementKind, System, openssl};
 
 /// Nobody would download more.
 const MAX_DISCLOSURE_BYTES: u64 = 1_000_000_000;
@@ -171,8 +171,34 @@ impl<'a> Prover<'a> {
         })
     }
 
+    /// Discloses what [`Unlocked::select`] chose. The key of a member with any hidden byte is never
+    /// published.
+    pub fn disclose(&self, sealed: &Unlocked, selected: &Selected) -> Result<Proof, Error> {
+        self.plan_disclosure(sealed, selected)?.prove()
+    }
+
+    /// As [`disclose`](Self::disclose), to see first what will be shown and how large the proof
+    /// will be, or for a proof that may be too long for memory.
+    pub fn plan_disclosure<'p>(
+        &'p self,
+        sealed: &'p Unlocked,
+        selected: &Selected,
+    ) -> Result<Plan<'p>, Error> {
+        if selected.identity != sealed.file.identity() {
+            return Err(Error::Usage(
+                "the selection is of another sealed file".into(),
+            ));
+        }
+        let plan = self.plan_shown(sealed, &selected.members)?;
+        match selected.unfinished {
+            true => Err(Error::Usage(
+                "a member is too large to redact; choose passages with --quote or --range".into(),
+            )),
+            false => Ok(plan),
+        }
+    }
+
     /// `shown` is in the order of the members' numbers.
-    #[allow(dead_code)]
     pub(crate) fn plan_shown<'p>(
         &'p self,
         sealed: &'p Unlocked,

@@ -64,6 +64,11 @@ impl<'a> Verifier<'a> {
         Self::default()
     }
 
+    /// 128 random bits in hex, to give a prover as a challenge and then to expect.
+    pub fn fresh_challenge() -> String {
+        hex::encode(rand::Rng::r#gen::<[u8; 16]>(&mut rand::rngs::OsRng))
+    }
+
     setters! {
         /// The sealed file, OpenSSL file, MAC message or AEAD ciphertext that the proof is about.
         file(path: impl AsRef<Path>) => expected.file.value = Source::path(path);

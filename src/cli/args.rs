@@ -2,6 +2,7 @@
 
 mod circuit;
 mod read;
+mod selection;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use keyproof::provers::{
 use super::{Failure, Outcome, Ui};
 pub use circuit::{CircuitArgs, Lengths, gadget_gates};
 pub use read::{indexed, parse_bits, read_bytes, read_secret_value, read_text};
+pub use selection::SelectionArgs;
 
 /// The cipher of new keys.
 pub const SEALING_DEFAULT: &str = "aes-256";

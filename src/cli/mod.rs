@@ -6,6 +6,8 @@ mod block;
 mod check;
 mod ciphers;
 mod count;
+mod disclose;
+mod documents;
 mod escape;
 mod export;
 mod export_bristol;
@@ -42,7 +44,7 @@ use ui::Ui;
     after_help = "Example:
   keyproof keygen -o my.key
   keyproof seal papers --key my.key -o papers.sealed
-  keyproof prove excerpt papers.sealed papers/memo.txt --text 'the minister knew' --key my.key -o memo.proof
+  keyproof disclose papers.sealed papers/memo.txt --hide 'Jane Doe' --key my.key -o memo.proof
   keyproof verify memo.proof --file papers.sealed
 
 Exit status: 0 done, valid or proved; 1 false, undecided or a wrong key; 2 bad usage or input."
@@ -79,9 +81,9 @@ enum Command {
     Mac(mac::Args),
     /// Encrypt files and folders into one sealed file
     Seal(seal::Args),
-    /// Decrypt a sealed file into a folder
+    /// Decrypt a sealed file, or some of its members, into a folder
     #[command(after_help = "Example:\n  keyproof open papers.sealed --key my.key -o opened")]
-    Open(open::Args),
+    Open(open::OpenArgs),
     /// Write the key that opens one sealed file and no other
     #[command(
         after_help = "Example:\n  keyproof file-key papers.sealed --key my.key -o papers.key"
@@ -89,6 +91,11 @@ enum Command {
     FileKey(open::Args),
     /// Describe any file of keyproof's
     Inspect(inspect::Args),
+    /// Print a fresh challenge, for a prover to answer
+    #[command(after_help = "Example:\n  keyproof challenge")]
+    Challenge,
+    /// Show some of a sealed file's documents, with names struck out, in one proof
+    Disclose(Box<disclose::Args>),
     /// Make a proof
     Prove(prove::Args),
     /// Check a proof against what you expect
@@ -141,6 +148,8 @@ fn run(command: Command, ui: &Ui) -> Outcome {
         Command::Open(args) => open::open(args, ui),
         Command::FileKey(args) => open::file_key(args, ui),
         Command::Inspect(args) => inspect::run(args, ui),
+        Command::Challenge => disclose::challenge(ui),
+        Command::Disclose(args) => disclose::run(*args, ui),
         Command::Prove(args) => prove::run(args, ui),
         Command::Verify(args) => verify::run(*args, ui),
         Command::Setup(args) => setup::run(args, ui),

@@ -20,13 +20,24 @@ pub struct Args {
     output: PathBuf,
 }
 
-pub fn open(args: Args, ui: &Ui) -> Outcome {
+#[derive(clap::Args)]
+pub struct OpenArgs {
+    #[command(flatten)]
+    args: Args,
+    /// Members, or folders of them, as `inspect --key` lists them [default: all]
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+}
+
+pub fn open(OpenArgs { args, names }: OpenArgs, ui: &Ui) -> Outcome {
     let file = open_sealed(&args.sealed)?;
     let unlocked = file.unlock(&args.secret.for_opening(&file, ui)?)?;
     let options = ExtractOptions::new().existing(ui.existing());
     let options = (args.secret.path().into_iter()).fold(options, ExtractOptions::protect);
+    let options = names.into_iter().fold(options, ExtractOptions::only);
+    let (members, moved) = unlocked.extract_counted(&args.output, &options, ui)?;
     let mut renamed = Vec::new();
-    for member in unlocked.extract(&args.output, &options, ui)? {
+    for member in moved {
         let name = String::from_utf8_lossy(&member.name);
         ui.warn(format!(
             "renamed member {} from {} to {}: its name is unsafe or repeated",
@@ -36,7 +47,6 @@ pub fn open(args: Args, ui: &Ui) -> Outcome {
         ));
         renamed.push(json!({ "member": member.member, "name": name, "path": member.path }));
     }
-    let members = file.member_sizes().len();
     ui.report(
         [format!(
             "Opened {} into {}.",

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use keyproof::provers::sealed::{Secret, Sources};
+use keyproof::provers::sealed::{Secret, Skipped, Sources};
 use serde_json::json;
 
 use super::args::SecretArgs;
@@ -16,6 +16,12 @@ pub struct Args {
     /// Files and folders; a member's name is its path from the argument's parent
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Add a text version of each PDF, .docx, .odt and .eml as NAME.txt, so that it can be quoted and redacted
+    #[arg(long)]
+    with_text: bool,
+    /// Number the members at random, so that a disclosed name tells nothing about the others
+    #[arg(long)]
+    shuffle: bool,
     #[command(flatten)]
     secret: SecretArgs,
     /// Where to write the sealed file
@@ -24,7 +30,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Outcome {
-    let sources = (args.secret.cipher.iter()).fold(Sources::collect(&args.paths)?, Sources::cipher);
+    let mut sources =
+        (args.secret.cipher.iter()).fold(Sources::collect(&args.paths)?, Sources::cipher);
     let secret = args.secret.for_sealing(ui)?;
     let member = Some(&*args.output).filter(|output| sources.contains(output));
     let output = ui.output(&args.output, member.into_iter().chain(args.secret.path()))?;
@@ -48,6 +55,22 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
             skipped.reason
         ));
     }
+    if args.with_text {
+        sources = sources.with_text(ui)?;
+    } else if let count @ 1.. = sources.document_count() {
+        ui.warn(format!(
+            "found {} in PDF, .docx, .odt or .eml; to quote or redact such files later, seal them \
+             --with-text",
+            counted(count as u64, "document")
+        ));
+    }
+    for Skipped { path, reason, .. } in sources.without_text() {
+        let path = path.display();
+        ui.warn(format!("no text version of {path}, which is {reason}"));
+    }
+    if args.shuffle {
+        sources = sources.shuffle();
+    }
     let file = sources.seal(&secret, output, ui)?;
 
     let (members, bytes) = (file.member_sizes().len(), file.member_sizes().sum::<u64>());
@@ -58,11 +81,10 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
         counted(members as u64, "member"),
         counted(bytes, "byte")
     );
-    let skipped: Vec<_> = sources
-        .skipped()
-        .iter()
-        .map(|skipped| skipped.path.to_string_lossy())
-        .collect();
+    let [skipped, without_text] = [sources.skipped(), sources.without_text()].map(|list| {
+        let paths = list.iter().map(|skipped| skipped.path.to_string_lossy());
+        paths.collect::<Vec<_>>()
+    });
     ui.report(
         [
             format!(
@@ -75,6 +97,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
         json!({
             "output": args.output.to_string_lossy(), "cipher": cipher.name(), "identity": identity,
             "member_count": members, "bytes": bytes, "systems": systems, "skipped": skipped,
+            "without_text": without_text,
         }),
     )
 }

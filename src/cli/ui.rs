@@ -40,20 +40,25 @@ impl Ui {
         lines: impl IntoIterator<Item: AsRef<str>>,
         json: impl serde::Serialize,
     ) -> Outcome {
+        let mut printer = self.printer();
+        match self.json {
+            true => printer.json(&escape::json(&json)),
+            false => (lines.into_iter()).for_each(|line| printer.line(line.as_ref())),
+        }
+        printer.finish()
+    }
+
+    pub fn wants_json(&self) -> bool {
+        self.json
+    }
+
+    /// In place of [`report`](Self::report), for a result that may be too long for memory.
+    pub fn printer(&self) -> Printer {
         self.set_bar(None);
         self.reported.store(true, Ordering::Relaxed);
-        let mut out = io::BufWriter::new(io::stdout().lock());
-        let written = match self.json {
-            true => writeln!(out, "{}", escape::json(&json)),
-            false => lines
-                .into_iter()
-                .try_for_each(|line| writeln!(out, "{}", escape::line(line.as_ref()))),
-        };
-        match written.and_then(|()| out.flush()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Failure::usage(format!("standard output: {error}")))
-            }
-            _ => Ok(()),
+        Printer {
+            out: io::BufWriter::new(io::stdout().lock()),
+            written: Ok(()),
         }
     }
 
@@ -116,6 +121,33 @@ impl Ui {
             && let Some(old) = std::mem::replace(&mut *current, bar)
         {
             old.finish_and_clear();
+        }
+    }
+}
+
+pub struct Printer {
+    out: io::BufWriter<io::StdoutLock<'static>>,
+    written: io::Result<()>,
+}
+
+impl Printer {
+    pub fn line(&mut self, line: &str) {
+        self.json(&escape::line(line));
+    }
+
+    /// Lines of JSON, from [`escape::json`].
+    pub fn json(&mut self, lines: &str) {
+        if self.written.is_ok() {
+            self.written = writeln!(self.out, "{lines}");
+        }
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        match self.written.and_then(|()| self.out.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::usage(format!("standard output: {error}")))
+            }
+            _ => Ok(()),
         }
     }
 }

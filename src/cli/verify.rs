@@ -15,7 +15,7 @@ use super::args::{
     warn_about,
 };
 use super::verdict::{self, counted};
-use super::{Failure, Outcome, Ui, escape, verify_snarkjs};
+use super::{Failure, Outcome, Ui, documents, escape, verify_snarkjs};
 
 /// No circuit has a wider value. One that is too wide for its own place fails the comparison.
 const WIDEST_VALUE: usize = 1 << 14;
@@ -47,7 +47,7 @@ struct Expectations {
     /// Your own copy of the sealed file, OpenSSL file, MAC message, circuit or AEAD ciphertext
     #[arg(long)]
     file: Option<PathBuf>,
-    /// Write the disclosed bytes here
+    /// Write the disclosed bytes to this file, or a disclosure's documents to this folder
     #[arg(short = 'o', long = "out", value_name = "OUT")]
     out: Option<PathBuf>,
     /// Expect this statement
@@ -166,7 +166,8 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
     let output = expected
         .out
         .as_ref()
-        .map(|path| ui.output(path, inputs))
+        .filter(|_| kind != StatementKind::Disclosure)
+        .map(|path| ui.output(path, inputs.clone()))
         .transpose()?;
 
     let verifier = Verifier::new().progress(ui);
@@ -224,7 +225,20 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
     );
     let verified = with(verifier, output, Verifier::disclose_to).verify_reader(reader)?;
     cipher.inspect(|cipher| warn_about(cipher, ui));
-    report(&proof, &verified, key.as_ref(), expected, ui)
+    let (lines, claim_lines, mut details) = describe(&proof, &verified, key.as_ref(), expected);
+    let Some(shown) = (verified.documents.as_ref()).filter(|_| kind == StatementKind::Disclosure)
+    else {
+        return ui.report(lines, details);
+    };
+    let (before, mut after) = (&lines[..claim_lines], lines[claim_lines..].to_vec());
+    let mut paths = Vec::new();
+    if let Some(folder) = &expected.out {
+        paths = documents::write(shown, folder, inputs.collect(), ui)?;
+        let count = counted(paths.len() as u64, "document");
+        after.push(format!("Wrote {count} into {}.", folder.display()));
+        details["output"] = folder.to_string_lossy().into();
+    }
+    documents::report(shown, &paths, [before, &after], &details, ui)
 }
 
 impl Expectations {
@@ -256,13 +270,13 @@ fn with<'a, T>(
     value.into_iter().fold(verifier, set)
 }
 
-fn report(
+/// The verdict in lines, how many of them come before what is disclosed, and the verdict as JSON.
+fn describe(
     proof: &ProofHead,
     verified: &Verified,
     key: Option<&VerifyingKey>,
     expected: &Expectations,
-    ui: &Ui,
-) -> Outcome {
+) -> (Vec<String>, usize, serde_json::Value) {
     let mut details = verdict::describe_proof(proof);
     details["valid"] = true.into();
     details["fresh"] = verified.fresh.into();
@@ -272,6 +286,7 @@ fn report(
         .map(|path| format!(" for {}", path.display()));
     let mut lines = vec![format!("The proof is valid{}.", about.unwrap_or_default())];
     lines.extend(verdict::claim_in_words(proof));
+    let claim_lines = lines.len();
     if let Some(disclosed) = &verified.disclosed {
         let length = disclosed.range.end - disclosed.range.start;
         if let Some(name) = &disclosed.name {
@@ -318,7 +333,7 @@ fn report(
             proof.system()
         ),
     });
-    ui.report(lines, details)
+    (lines, claim_lines, details)
 }
 
 /// What a valid proof of this claim does not show.

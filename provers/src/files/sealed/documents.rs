@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use keyproof_ciphers::Key;
 
+use super::directory::converted_ending;
 use super::{Body, Part, SealedFile};
 use crate::{Error, Progress};
 
@@ -113,6 +114,16 @@ impl Document {
     pub fn is_redacted(&self) -> bool {
         let shown = self.ranges().into_iter().map(|r| r.end - r.start);
         shown.sum::<u64>() < self.length
+    }
+
+    /// Whether what is shown of its name ends as a text version's does.
+    #[doc(hidden)]
+    pub fn is_named_as_a_text_version(&self) -> bool {
+        let original = self
+            .name
+            .last()
+            .and_then(|last| last.bytes.strip_suffix(b".txt"));
+        original.and_then(converted_ending).is_some()
     }
 
     pub(crate) fn content(&self) -> &Content {

@@ -20,8 +20,10 @@
 //! ```
 
 mod body;
+mod directory;
 mod documents;
 mod extract;
+mod folder;
 mod header;
 pub(crate) mod keys;
 mod names;
@@ -30,6 +32,8 @@ mod search;
 mod shown;
 mod sources;
 mod unlocked;
+#[cfg(feature = "text-versions")]
+mod versions;
 
 use std::fmt;
 use std::io::BufReader;
@@ -40,9 +44,12 @@ use keyproof_ciphers::{Cipher, Value};
 use crate::files::encoding::{Reader, Writer};
 use crate::{Error, FileKind, KeyFile, Passphrase, Progress, Source};
 pub(crate) use body::{Body, Part, Stream};
+pub(crate) use directory::Directory;
 pub(crate) use documents::Content;
 pub use documents::{Document, Documents, Fragment};
 pub use extract::{ExtractOptions, Renamed};
+#[doc(hidden)]
+pub use folder::Folder;
 pub(crate) use header::{Header, MAX_BODY_BYTES, MAX_MEMBERS};
 pub use keys::PassphraseCost;
 pub use search::{Member, Passage};

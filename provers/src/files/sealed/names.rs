@@ -10,12 +10,13 @@ const MAX_DEPTH: usize = 64;
 /// For the same reason, deep names cannot make more folders than there may be members.
 const MAX_FOLDERS: usize = super::MAX_MEMBERS as usize;
 
-/// A relative path for each name. No two are the same, and none is a folder of another.
-pub(super) fn safe_paths(names: &[Vec<u8>]) -> Vec<String> {
-    let cleaned: Vec<String> = names.iter().map(|name| clean(name)).collect();
+/// A relative path for each member, by its number and its name. No two are the same, and none is a
+/// folder of another.
+pub(super) fn safe_paths(names: &[(usize, Vec<u8>)]) -> Vec<String> {
+    let cleaned: Vec<String> = names.iter().map(|(_, name)| clean(name)).collect();
     let mut taken = Taken::default();
     // Sound names choose first, so that a repaired name never displaces one.
-    let sound = |member: usize| cleaned[member].as_bytes() == names[member];
+    let sound = |member: usize| cleaned[member].as_bytes() == names[member].1;
     let mut paths: Vec<Option<String>> = vec![None; names.len()];
     for pass in [true, false] {
         for member in (0..names.len()).filter(|&member| sound(member) == pass) {
@@ -23,7 +24,8 @@ pub(super) fn safe_paths(names: &[Vec<u8>]) -> Vec<String> {
         }
     }
     let place = |(member, path): (usize, Option<String>)| {
-        let mut attempts = (0..).map(|attempt| numbered(member, attempt, &cleaned[member]));
+        let mut attempts =
+            (0..).map(|attempt| numbered(names[member].0, attempt, &cleaned[member]));
         path.or_else(|| attempts.find(|path| taken.claim(path)))
             .unwrap_or_default()
     };
@@ -47,7 +49,7 @@ pub(super) fn numbered(member: usize, attempt: usize, path: &str) -> String {
     }
 }
 
-fn clean(name: &[u8]) -> String {
+pub(super) fn clean(name: &[u8]) -> String {
     let reserved = |c: char| c.is_control() || (cfg!(windows) && r#"\:*?"<>|"#.contains(c));
     let text = String::from_utf8_lossy(name).replace(reserved, "_");
     let parts = text.split('/').filter(|part| !["", "."].contains(part));
@@ -102,9 +104,13 @@ mod tests {
     fn members_past_the_limit_on_folders_go_to_the_top() {
         let fit = MAX_FOLDERS / 50;
         let name = |member| format!("{member}/{}x", "d/".repeat(49)).into_bytes();
-        let names: Vec<_> = (0..=fit).map(name).chain([b"0/y".into()]).collect();
+        let names: Vec<_> = (0..=fit)
+            .map(name)
+            .chain([b"0/y".into()])
+            .enumerate()
+            .collect();
         let paths = safe_paths(&names);
-        assert_eq!(paths[fit - 1].as_bytes(), names[fit - 1]);
+        assert_eq!(paths[fit - 1].as_bytes(), names[fit - 1].1);
         assert_eq!(paths[fit..], [format!("member-{fit}-x"), "0/y".into()]);
     }
 }

@@ -4,6 +4,7 @@ use keyproof_ciphers::Cipher;
 use keyproof_ciphers::modes::Counter;
 use rand::RngCore;
 use rand::rngs::OsRng;
+use rand::seq::SliceRandom;
 
 use super::header::Lengths;
 use super::sources::Source;
@@ -17,6 +18,13 @@ impl Sources {
     /// Seals with this cipher. A key must be for it; a passphrase otherwise gets AES-256.
     pub fn cipher(mut self, cipher: &Cipher) -> Self {
         self.cipher = Some(cipher.clone());
+        self
+    }
+
+    /// Seals the members in a random order. In sorted order, a disclosed name and its number tell
+    /// about the hidden names on either side.
+    pub fn shuffle(mut self) -> Self {
+        self.shuffle = true;
         self
     }
 
@@ -40,15 +48,19 @@ impl Sources {
             (_, None) => DEFAULT_CIPHER.parse()?,
         };
         super::check_may_seal(cipher)?;
-        let lengths = |file: &Source| Lengths {
+        let mut files: Vec<&Source> = self.files.iter().collect();
+        if self.shuffle {
+            files.shuffle(&mut OsRng);
+        }
+        let lengths = |file: &&Source| Lengths {
             name: file.name.len() as u64,
-            content: file.stamp.length,
+            content: file.length(),
         };
         let mut header = Header {
             cipher: cipher.clone(),
             salt: [0; 32],
             passphrase: matches!(secret, Secret::Passphrase(_)).then_some(PassphraseCost::STANDARD),
-            members: self.files.iter().map(lengths).collect(),
+            members: files.iter().map(lengths).collect(),
             body_digest: [0; 32],
         };
         OsRng.fill_bytes(&mut header.salt);
@@ -65,7 +77,7 @@ impl Sources {
         output.append(&vec![0; SealedFile::front(&header, &blank_tag).len()])?;
         progress.begin(
             "sealing",
-            self.files.iter().map(|file| file.stamp.length).sum(),
+            files.iter().map(|file| file.length()).sum(),
             Unit::Bytes,
         );
         let mut writer = BodyWriter {
@@ -74,7 +86,7 @@ impl Sources {
             gathered: Vec::new(),
         };
         let mut piece = Vec::new();
-        for (member, source) in self.files.iter().enumerate() {
+        for (member, source) in files.iter().enumerate() {
             let key = cipher.with_key(&header.member_key(&file_key, member)?)?;
             let mut emit = |part, first_chunk, data: &mut Vec<u8>| {
                 Counter::new(&key, header.nonce(member, part))?.encrypt(first_chunk, data);

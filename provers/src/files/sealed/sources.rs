@@ -1,6 +1,7 @@
 //! Finds the files that are to be sealed, and reads them.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::fs::{self, File, Metadata};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use super::header::MAX_NAME_BYTES;
 use super::{MAX_MEMBERS, body};
 use crate::Error;
 
-/// Something under a folder that a sealed file cannot hold.
+/// Something under a folder that a sealed file cannot hold, or a document that gave no text.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Skipped {
@@ -23,17 +24,28 @@ pub struct Skipped {
     pub reason: &'static str,
 }
 
-#[derive(Debug)]
 pub(super) struct Source {
     pub(super) name: Vec<u8>,
-    path: PathBuf,
-    pub(super) stamp: Stamp,
+    pub(super) path: PathBuf,
+    pub(super) content: Content,
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Source").field(&self.path).finish()
+    }
+}
+
+pub(super) enum Content {
+    File(Stamp),
+    #[cfg(feature = "text-versions")]
+    Version(Box<super::versions::Version>),
 }
 
 /// What shows that a path still leads to the file that was listed, and that nothing wrote to it.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Stamp {
-    pub(super) length: u64,
+    length: u64,
     modified: Option<SystemTime>,
     /// The inode, and the time of its last change, which a writer cannot set back.
     #[cfg(unix)]
@@ -58,7 +70,10 @@ impl From<Metadata> for Stamp {
 pub struct Sources {
     pub(super) files: Vec<Source>,
     pub(super) cipher: Option<Cipher>,
+    pub(super) shuffle: bool,
     skipped: Vec<Skipped>,
+    #[cfg(feature = "text-versions")]
+    pub(super) without_text: Vec<Skipped>,
 }
 
 impl Sources {
@@ -70,7 +85,10 @@ impl Sources {
         let mut sources = Self {
             files: Vec::new(),
             cipher: None,
+            shuffle: false,
             skipped: Vec::new(),
+            #[cfg(feature = "text-versions")]
+            without_text: Vec::new(),
         };
         for path in paths {
             sources.add(path.as_ref())?;
@@ -138,7 +156,7 @@ impl Sources {
         self.files.push(Source {
             name: name.into_bytes(),
             path: path.to_owned(),
-            stamp: fs::symlink_metadata(path).map_err(Error::io(path))?.into(),
+            content: Content::File(fs::symlink_metadata(path).map_err(Error::io(path))?.into()),
         });
         Ok(())
     }
@@ -156,6 +174,14 @@ impl Sources {
 }
 
 impl Source {
+    pub(super) fn length(&self) -> u64 {
+        match &self.content {
+            Content::File(stamp) => stamp.length,
+            #[cfg(feature = "text-versions")]
+            Content::Version(version) => version.length,
+        }
+    }
+
     /// Hands over the content in pieces, and fails if the file changes meanwhile.
     pub(super) fn read_pieces(
         &self,
@@ -170,20 +196,32 @@ impl Source {
                 self.path.display()
             ))
         };
-        let mut file = File::open(&self.path).map_err(&failed)?;
-        let (length, size) = (self.stamp.length, body::piece_bytes(cipher));
-        for start in (0..length).step_by(size as usize) {
-            piece.resize(size.min(length - start) as usize, 0);
-            file.read_exact(piece).map_err(|error| match error.kind() {
-                std::io::ErrorKind::UnexpectedEof => changed(),
-                _ => failed(error),
-            })?;
-            take(start / cipher.block_domain().chunk_bytes() as u64, piece)?;
-        }
-        let at_end = file.read(&mut [0]).map_err(&failed)? == 0;
-        match at_end && self.stamp == file.metadata().map_err(&failed)?.into() {
-            true => Ok(()),
-            false => Err(changed()),
+        let mut read = |from: &mut dyn Read| {
+            let (length, size) = (self.length(), body::piece_bytes(cipher));
+            for start in (0..length).step_by(size as usize) {
+                piece.resize(size.min(length - start) as usize, 0);
+                from.read_exact(piece).map_err(|error| match error.kind() {
+                    std::io::ErrorKind::UnexpectedEof => changed(),
+                    _ => failed(error),
+                })?;
+                take(start / cipher.block_domain().chunk_bytes() as u64, piece)?;
+            }
+            Ok(())
+        };
+        match &self.content {
+            Content::File(stamp) => {
+                let mut file = File::open(&self.path).map_err(&failed)?;
+                read(&mut file)?;
+                let at_end = file.read(&mut [0]).map_err(&failed)? == 0;
+                match at_end && *stamp == file.metadata().map_err(&failed)?.into() {
+                    true => Ok(()),
+                    false => Err(changed()),
+                }
+            }
+            #[cfg(feature = "text-versions")]
+            Content::Version(version) => {
+                read(&mut version.text(&self.path).ok_or_else(changed)?.as_bytes())
+            }
         }
     }
 }
