@@ -25,6 +25,9 @@ mod size;
 mod prove;
 mod verify;
 
+#[cfg(test)]
+mod tests;
+
 pub use error::{Error, FileKind};
 pub use files::key_file::{KeyFile, KeyKind, Passphrase};
 pub use files::output::{Existing, Output};

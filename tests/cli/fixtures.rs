@@ -96,6 +96,18 @@ fn proofs_verify_and_disclose_what_was_sealed() {
 }
 
 #[test]
+fn vole_proofs_and_disclosures_verify() {
+    let (sandbox, folder) = (copy(), repository("tests/fixtures/vole-and-disclosures"));
+    let commands = std::fs::read_to_string(folder.join("commands.txt")).unwrap();
+    for line in commands.lines() {
+        let name = line.split(' ').nth(1).unwrap();
+        sandbox.write(name, std::fs::read(folder.join(name)).unwrap());
+        assert_eq!(sandbox.json(line)["valid"], true);
+    }
+    assert_eq!(folder.read_dir().unwrap().count(), 1 + commands.lines().count());
+}
+
+#[test]
 fn proving_keys_prove_under_their_verifying_keys() {
     let (sandbox, lines) = commands("prove ");
     for line in lines {

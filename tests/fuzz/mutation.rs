@@ -26,7 +26,7 @@ const INTEGERS: [u64; 16] = [
     u64::MAX,
 ];
 
-const NAMES: [&str; 26] = [
+const NAMES: [&str; 27] = [
     "",
     "block",
     "mac",
@@ -37,6 +37,7 @@ const NAMES: [&str; 26] = [
     "circuit",
     "aead",
     "permutation",
+    "disclosure",
     "cbc-mac",
     "cmac",
     "aes-128",

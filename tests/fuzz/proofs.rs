@@ -4,7 +4,7 @@ use keyproof::ciphers::modes::{Mac, MacMode};
 use keyproof::ciphers::{Cipher, Key};
 use keyproof::provers::groth16::{self, BareProof, Curve};
 use keyproof::provers::sealed::{SealedFile, Secret};
-use keyproof::provers::{KeyFile, Proof, Prover, Silent, Statement, StatementKind, Verifier};
+use keyproof::provers::{KeyFile, Proof, Prover, Silent, Source, Statement, StatementKind, System, Verifier};
 
 use crate::handwritten::{Sealer, string};
 use crate::sample::{Cutter, Sample};
@@ -15,6 +15,9 @@ pub fn cut(bytes: &[u8]) -> Sample {
     let mut file = Cutter::new(bytes);
     let (system, kind) = file.statement();
     file.string();
+    if system >= 3 {
+        file.bytes(16);
+    }
     match kind {
         b"block" => _ = (file.bytes(32), file.bytes(32)),
         b"aead" => _ = (file.bytes(16), file.bytes(16)),
@@ -25,16 +28,34 @@ pub fn cut(bytes: &[u8]) -> Sample {
         b"member" => _ = (file.integer(4), file.bytes(32)),
         b"excerpt" => _ = (file.integer(4), file.integer(8), file.string()),
         b"openssl" => _ = (file.bytes(32), file.integer(8), file.string()),
+        b"disclosure" => cut_members(&mut file),
         _ => {}
     }
     while file.left() > 0 {
-        if system != 0 {
+        if matches!(system, 1 | 2) {
             let signals = file.integer(4);
             file.bytes(32 * signals);
         }
         file.string();
     }
     file.finish()
+}
+
+/// Of a cipher with 32-byte keys.
+fn cut_members(file: &mut Cutter) {
+    file.bytes(16);
+    for _ in 0..file.integer(4) {
+        file.integer(4);
+        if file.integer(1) == 0 {
+            file.bytes(32);
+            continue;
+        }
+        for _name_then_content in 0..2 {
+            for _ in 0..file.integer(4) {
+                _ = (file.integer(8), file.string());
+            }
+        }
+    }
 }
 
 /// A proof, if these bytes are its one encoding. All that `inspect` and `export` ask of it is asked.
@@ -127,6 +148,22 @@ fn groth16_proofs_have_one_valid_encoding() {
 #[test]
 fn halo2_proofs_have_one_valid_encoding() {
     fuzz_mimc("mimc5-pallas", None, &[StatementKind::Block]);
+}
+
+#[test]
+fn vole_proofs_and_disclosures_have_one_valid_encoding() {
+    let (cipher, key): (Cipher, _) = ("aes-256".parse().unwrap(), Key::new(5.into()));
+    let members: [(&[u8], &[u8]); 2] = [(b"all", b"of this"), (b"Ann's", b"from Ann to Bo")];
+    let source = Source::bytes(Sealer::new(&cipher, 5).seal(&members));
+    let file = SealedFile::read(source.clone()).unwrap();
+    let unlocked = file.unlock(&Secret::Key(KeyFile::new(&cipher, key).unwrap())).unwrap();
+    let prover = Prover::new().system(System::Vole).challenge(b"now");
+    let proofs = [
+        prover.member(&unlocked, 0),
+        prover.excerpt(&unlocked, 1, 3..9),
+        // DISCLOSE
+    ];
+    fuzz_proofs(&proofs.map(Result::unwrap), |_| Verifier::new().source(source.clone()));
 }
 
 #[test]

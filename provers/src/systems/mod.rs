@@ -8,8 +8,6 @@ pub mod groth16;
 #[cfg(feature = "halo2")]
 pub(crate) mod halo2;
 pub(crate) mod job;
-#[cfg(test)]
-mod pinned;
 pub(crate) mod r1cs;
 pub(crate) mod system;
 #[cfg(feature = "vole")]

@@ -25,6 +25,7 @@ struct Row {
     and_depth: Option<usize>,
     constraints: usize,
     advice_cells: Option<usize>,
+    witness_bits: Option<usize>,
 }
 
 pub fn run(ui: &Ui) -> Outcome {
@@ -77,6 +78,10 @@ fn measure(primitive: &Primitive) -> Outcome<Row> {
         Ok(()) => Some(Layout::compile(&statement.netlist()?)?.size().advice_cells),
         Err(_) => None,
     };
+    let witness_bits = match field_cipher {
+ None => statement.size(System::Vole)?.witness_bits,
+ Some(_) => None,
+};
     Ok(Row {
         name: primitive.to_string(),
         block_bits,
@@ -84,6 +89,7 @@ fn measure(primitive: &Primitive) -> Outcome<Row> {
         and_depth: gates.as_ref().map(|gates| gates.and_depth()),
         constraints: statement.r1cs(system)?.size().constraints,
         advice_cells,
+        witness_bits,
     })
 }
 
@@ -99,6 +105,8 @@ impl Row {
             self.per_bit(Some(self.constraints)),
             whole(self.advice_cells),
             self.per_bit(self.advice_cells),
+            whole(self.witness_bits),
+            self.per_bit(self.witness_bits),
         ];
         format!("| {} |", cells.join(" | "))
     }
