@@ -49,6 +49,8 @@ pub struct Prover<'a> {
     groth16: Option<&'a ProvingKey>,
     #[cfg(feature = "halo2")]
     halo2: crate::systems::halo2::Keys,
+    #[cfg(feature = "vole")]
+    vole: [crate::systems::vole::Vole; 2],
     challenge: Vec<u8>,
     progress: &'a dyn Progress,
 }
@@ -69,6 +71,8 @@ impl<'a> Prover<'a> {
             groth16: None,
             #[cfg(feature = "halo2")]
             halo2: Default::default(),
+            #[cfg(feature = "vole")]
+            vole: [System::Vole, System::VoleSmall].map(crate::systems::vole::Vole::new),
             challenge: Vec::new(),
             progress: &Silent,
         }
@@ -357,11 +361,16 @@ impl<'a> Prover<'a> {
                 Some(key) => key.check_is_for(statement).map(|()| key as _),
                 None => Err(Error::Usage(format!("{system} needs a proving key"))),
             },
+            #[cfg(feature = "vole")]
+            System::Vole => Ok(&self.vole[0]),
+            #[cfg(feature = "vole")]
+            System::VoleSmall => Ok(&self.vole[1]),
             #[cfg(not(feature = "halo2"))]
             System::Halo2 => Err(system.left_out()),
             #[cfg(not(feature = "groth16"))]
             System::Groth16(_) => Err(system.left_out()),
-            System::Vole | System::VoleSmall => Err(Error::Usage("vole".into())),
+            #[cfg(not(feature = "vole"))]
+            System::Vole | System::VoleSmall => Err(system.left_out()),
         }
     }
 }

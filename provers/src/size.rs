@@ -38,9 +38,15 @@ fn window_size(
     match system {
         #[cfg(feature = "halo2")]
         System::Halo2 => Ok((crate::systems::halo2::window_bytes(&netlist()?)?, None)),
+        #[cfg(feature = "vole")]
+        System::Vole | System::VoleSmall => {
+            let (bytes, bits) = crate::systems::vole::Vole::new(system).measure(&netlist()?)?;
+            Ok((bytes, Some(bits)))
+        }
         #[cfg(not(feature = "halo2"))]
         System::Halo2 => Err(system.left_out()),
-        System::Vole | System::VoleSmall => Err(Error::Usage("vole".into())),
+        #[cfg(not(feature = "vole"))]
+        System::Vole | System::VoleSmall => Err(system.left_out()),
         System::Groth16(_) => Err(Error::Usage(format!(
             "{system} has a size in constraints; see `Statement::r1cs`"
         ))),

@@ -233,11 +233,16 @@ impl<'a> Verifier<'a> {
                 let key = self.groth16.expect("it was required");
                 Ok(Box::new(crate::systems::groth16::Under(key, system)))
             }
+            #[cfg(feature = "vole")]
+            System::Vole | System::VoleSmall => {
+                Ok(Box::new(crate::systems::vole::Vole::new(system)))
+            }
             #[cfg(not(feature = "halo2"))]
             System::Halo2 => Err(system.left_out()),
             #[cfg(not(feature = "groth16"))]
             System::Groth16(_) => Err(system.left_out()),
-            System::Vole | System::VoleSmall => Err(Error::Usage("vole".into())),
+            #[cfg(not(feature = "vole"))]
+            System::Vole | System::VoleSmall => Err(system.left_out()),
         }
     }
 }

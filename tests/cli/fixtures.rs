@@ -104,7 +104,10 @@ fn vole_proofs_and_disclosures_verify() {
         sandbox.write(name, std::fs::read(folder.join(name)).unwrap());
         assert_eq!(sandbox.json(line)["valid"], true);
     }
-    assert_eq!(folder.read_dir().unwrap().count(), 1 + commands.lines().count());
+    assert_eq!(
+        folder.read_dir().unwrap().count(),
+        1 + commands.lines().count()
+    );
 }
 
 #[test]

@@ -11,10 +11,14 @@ fn block(sandbox: &Sandbox, cipher: &str) -> (String, String) {
     let text = std::fs::read(repository(&format!("vectors/{cipher}.json"))).unwrap();
     let file: Json = serde_json::from_slice(&text).unwrap();
     let vector = file["vectors"].as_array().unwrap().last().unwrap();
-    let [key, plaintext, ciphertext] = ["key", "plaintext", "ciphertext"].map(|name| vector[name].as_str().unwrap());
+    let [key, plaintext, ciphertext] =
+        ["key", "plaintext", "ciphertext"].map(|name| vector[name].as_str().unwrap());
     sandbox.write("k", key);
     let claim = format!("--cipher {cipher} --plaintext {plaintext} --ciphertext {ciphertext}");
-    (format!("prove block {claim} --key k --force -o proof"), format!("verify proof {claim}"))
+    (
+        format!("prove block {claim} --key k --force -o proof"),
+        format!("verify proof {claim}"),
+    )
 }
 
 #[test]
@@ -47,15 +51,30 @@ fn a_verifier_can_insist_on_a_system() {
     let fast = sandbox.read("proof").len();
     sandbox.ok(&format!("{verify} --system vole"));
     for other in ["vole-small", "halo2", "groth16"] {
-        sandbox.fails(&format!("{verify} --system {other}"), 1, "it is a proof on vole, not on");
+        sandbox.fails(
+            &format!("{verify} --system {other}"),
+            1,
+            "it is a proof on vole, not on",
+        );
     }
     sandbox.ok(&format!("{prove} --system VOLE-Small"));
     assert!(sandbox.read("proof").len() < fast);
     for system in ["vole", "vole-small"] {
-        assert_eq!(sandbox.json(&format!("{verify} --system {system}"))["system"], "vole");
+        assert_eq!(
+            sandbox.json(&format!("{verify} --system {system}"))["system"],
+            "vole"
+        );
     }
-    sandbox.fails(&format!("{prove} --system stark"), 2, "halo2, vole and vole-small");
-    sandbox.fails(&format!("{prove} --circuit-version 2"), 2, "no circuit version 2");
+    sandbox.fails(
+        &format!("{prove} --system stark"),
+        2,
+        "halo2, vole and vole-small",
+    );
+    sandbox.fails(
+        &format!("{prove} --circuit-version 2"),
+        2,
+        "no circuit version 2",
+    );
 }
 
 #[test]
@@ -71,12 +90,21 @@ fn files_from_the_first_release_get_the_fast_proofs() {
         }
         for (what, text) in [
             (format!("key {cipher}.sealed"), None),
-            (format!("member {cipher}.sealed papers/memo.txt"), Some(&memo[..])),
-            (format!("excerpt {cipher}.sealed papers/notes/numbers.txt --range 5..90"), Some(&numbers[5..90])),
+            (
+                format!("member {cipher}.sealed papers/memo.txt"),
+                Some(&memo[..]),
+            ),
+            (
+                format!("excerpt {cipher}.sealed papers/notes/numbers.txt --range 5..90"),
+                Some(&numbers[5..90]),
+            ),
         ] {
             sandbox.ok(&format!("prove {what} {common}"));
             let verify = format!("verify proof --file {cipher}.sealed --challenge");
-            assert_eq!(sandbox.json(&format!("{verify} now"))["text"].as_str(), text);
+            assert_eq!(
+                sandbox.json(&format!("{verify} now"))["text"].as_str(),
+                text
+            );
             sandbox.fails(&format!("{verify} then"), 1, "challenge");
         }
     }
@@ -90,7 +118,10 @@ fn a_long_excerpt_is_windows_that_are_read_as_a_stream() {
     sandbox.ok("seal long.txt --key k -o sealed");
     sandbox.ok("prove excerpt sealed long.txt --range 7..29990 --system vole --key k -o proof");
     let verdict = sandbox.json("verify proof --file sealed");
-    assert_eq!((verdict["text"].as_str(), verdict["windows"].as_u64()), (Some(&text[7..29990]), Some(8)));
+    assert_eq!(
+        (verdict["text"].as_str(), verdict["windows"].as_u64()),
+        (Some(&text[7..29990]), Some(8))
+    );
 
     // The proof is longer than what is read ahead, so these are met while it is verified.
     let proof = sandbox.read("proof");

@@ -4,7 +4,9 @@ use keyproof::ciphers::modes::{Mac, MacMode};
 use keyproof::ciphers::{Cipher, Key};
 use keyproof::provers::groth16::{self, BareProof, Curve};
 use keyproof::provers::sealed::{SealedFile, Secret};
-use keyproof::provers::{KeyFile, Proof, Prover, Silent, Source, Statement, StatementKind, System, Verifier};
+use keyproof::provers::{
+    KeyFile, Proof, Prover, Selection, Silent, Source, Statement, StatementKind, System, Verifier,
+};
 
 use crate::handwritten::{Sealer, string};
 use crate::sample::{Cutter, Sample};
@@ -156,14 +158,19 @@ fn vole_proofs_and_disclosures_have_one_valid_encoding() {
     let members: [(&[u8], &[u8]); 2] = [(b"all", b"of this"), (b"Ann's", b"from Ann to Bo")];
     let source = Source::bytes(Sealer::new(&cipher, 5).seal(&members));
     let file = SealedFile::read(source.clone()).unwrap();
-    let unlocked = file.unlock(&Secret::Key(KeyFile::new(&cipher, key).unwrap())).unwrap();
+    let unlocked = file
+        .unlock(&Secret::Key(KeyFile::new(&cipher, key).unwrap()))
+        .unwrap();
     let prover = Prover::new().system(System::Vole).challenge(b"now");
+    let selection = Selection::new().show("all").show("Ann's").hide("Ann");
     let proofs = [
         prover.member(&unlocked, 0),
         prover.excerpt(&unlocked, 1, 3..9),
-        // DISCLOSE
+        prover.disclose(&unlocked, &unlocked.select(&selection, &Silent).unwrap()),
     ];
-    fuzz_proofs(&proofs.map(Result::unwrap), |_| Verifier::new().source(source.clone()));
+    fuzz_proofs(&proofs.map(Result::unwrap), |_| {
+        Verifier::new().source(source.clone())
+    });
 }
 
 #[test]

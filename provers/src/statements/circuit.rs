@@ -240,7 +240,7 @@ impl Relation for Imported {
         };
         Ok(match form.edge {
             Edge::Packed => gates.to_tuned_netlist("gates", form.version.tuning())?,
-            Edge::Bits => gates.to_netlist("gates")?,
+            Edge::Bits => gates.to_vole_netlist("gates"),
         })
     }
 

@@ -26,7 +26,6 @@ pub(crate) struct Job<'a> {
     pub(crate) statement: &'a Statement,
     pub(crate) challenge: &'a [u8],
     /// The hash of all that comes before the windows in the proof file.
-    #[allow(dead_code)]
     pub(crate) head_digest: [u8; 32],
     pub(crate) windows: &'a dyn Windows,
     pub(crate) progress: &'a dyn Progress,

@@ -11,5 +11,4 @@ pub(crate) mod job;
 pub(crate) mod r1cs;
 pub(crate) mod system;
 #[cfg(feature = "vole")]
-#[allow(dead_code, unused_imports, reason = "no statement uses it yet")]
-mod vole;
+pub(crate) mod vole;

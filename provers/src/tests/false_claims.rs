@@ -18,7 +18,10 @@ use crate::{FileKind, Plan, Proof, Prover, Silent, System, Verifier};
 
 /// Whether the key satisfies every window of the claim with these bytes, as a verifier states them.
 fn is_provable(archive: &Archive, plan: &Plan, claim: &[u8]) -> bool {
-    let (head, file) = (plan.head(), [&Writer::new(FileKind::Proof).0, claim].concat());
+    let (head, file) = (
+        plan.head(),
+        [&Writer::new(FileKind::Proof).0, claim].concat(),
+    );
     let mut reader = Reader::new(&file[..], FileKind::Proof, "".as_ref()).unwrap();
     let Ok(assertion) = head.statement().relation.read_claim(&mut reader) else {
         return false;
@@ -29,8 +32,14 @@ fn is_provable(archive: &Archive, plan: &Plan, claim: &[u8]) -> bool {
         satisfied.set((0..windows.count()).all(|window| {
             let (netlist, instance) = (windows.netlist(window).unwrap(), windows.instance(window));
             let context = head.system().prime_field().map(|_| Value::default());
-            let inputs = [instance.inputs, Vec::from_iter(context), plan.request.secret.clone()];
-            let values = netlist.evaluate::<ark_pallas::Fq>(&inputs.concat()).unwrap();
+            let inputs = [
+                instance.inputs,
+                Vec::from_iter(context),
+                plan.request.secret.clone(),
+            ];
+            let values = netlist
+                .evaluate::<ark_pallas::Fq>(&inputs.concat())
+                .unwrap();
             values.words(netlist.outputs()) == instance.outputs
         }));
         Ok(())
@@ -68,7 +77,10 @@ fn mixed() -> [Shown; 3] {
 fn no_changed_bit_of_a_disclosure_can_be_proved() {
     for (cipher, system) in [("aes-128", System::Vole), ("mimc", System::Halo2)] {
         let archive = Archive::new(cipher, &[20, 70, 9, 9]);
-        let (unlocked, prover) = (archive.file.unlock(&archive.secret).unwrap(), Prover::new().system(system));
+        let (unlocked, prover) = (
+            archive.file.unlock(&archive.secret).unwrap(),
+            Prover::new().system(system),
+        );
         let plan = prover.plan_shown(&unlocked, &mixed()).unwrap();
         let claim = claim_bytes(&plan);
         assert!(is_provable(&archive, &plan, &claim));
@@ -85,8 +97,13 @@ fn no_changed_bit_of_a_disclosure_can_be_proved() {
 fn no_changed_bit_of_an_excerpt_can_be_proved() {
     for cipher in ["aes-256", "speedy-6-192", "lowmc"] {
         let archive = Archive::new(cipher, &[70, 70]);
-        let (unlocked, prover) = (archive.file.unlock(&archive.secret).unwrap(), Prover::new().system(System::Vole));
-        let plan = prover.plan_excerpt(&unlocked, 1.into(), &(29..35).into()).unwrap();
+        let (unlocked, prover) = (
+            archive.file.unlock(&archive.secret).unwrap(),
+            Prover::new().system(System::Vole),
+        );
+        let plan = prover
+            .plan_excerpt(&unlocked, 1.into(), &(29..35).into())
+            .unwrap();
         let claim = claim_bytes(&plan);
         assert!(is_provable(&archive, &plan, &claim));
         for at in [35, 43].into_iter().chain(48..claim.len()) {
@@ -115,8 +132,15 @@ fn listing(documents: &Documents) -> Vec<(usize, [Vec<(u64, u8)>; 2])> {
 
 fn ranges(length: u64) -> impl Strategy<Value = Vec<(u64, u64)>> {
     let cuts = proptest::collection::btree_set(0..=length, 0..7);
-    let pairs = |cuts: Vec<u64>| cuts.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect();
-    prop_oneof![Just(vec![(0, length)]), cuts.prop_map(move |cuts| pairs(Vec::from_iter(cuts)))]
+    let pairs = |cuts: Vec<u64>| {
+        cuts.chunks_exact(2)
+            .map(|pair| (pair[0], pair[1]))
+            .collect()
+    };
+    prop_oneof![
+        Just(vec![(0, length)]),
+        cuts.prop_map(move |cuts| pairs(Vec::from_iter(cuts)))
+    ]
 }
 
 #[test]
@@ -159,17 +183,23 @@ fn parts_and_windows_cannot_be_dropped_added_moved_or_spliced() {
         let archive = Archive::new(cipher, &[20, 150]);
         let unlocked = archive.file.unlock(&archive.secret).unwrap();
         // This version has small windows.
-        let prover = Prover::new().system(system).circuit_version("2".parse().unwrap());
+        let prover = Prover::new()
+            .system(system)
+            .circuit_version("2".parse().unwrap());
         let prove = |list: &[Shown]| prover.plan_shown(&unlocked, list).unwrap().prove().unwrap();
         let list = [shown(1, &[], &[(0, 62), (64, 124)])];
         let (proof, again) = (prove(&list), prove(&list));
         let holds = |bytes: &[u8]| {
             let verifier = Verifier::new().source(archive.source.clone());
-            Proof::from_bytes(bytes).and_then(|proof| verifier.verify(&proof)).is_ok()
+            Proof::from_bytes(bytes)
+                .and_then(|proof| verifier.verify(&proof))
+                .is_ok()
         };
         let with = |head: &[u8], windows: &[&crate::systems::job::Window]| {
             let mut writer = Writer(head.to_vec());
-            windows.iter().for_each(|window| system.write_window(window, &mut writer));
+            windows
+                .iter()
+                .for_each(|window| system.write_window(window, &mut writer));
             writer.0
         };
         let (head, [first, second]) = (&proof.head.bytes[..], &proof.windows[..]) else {
@@ -187,14 +217,21 @@ fn parts_and_windows_cannot_be_dropped_added_moved_or_spliced() {
         }
 
         // The same salts, with the second part dropped, or with a member added that shows nothing.
-        let salts = head.len() - claim_bytes(&prover.plan_shown(&unlocked, &list).unwrap()).len() + 48;
+        let salts =
+            head.len() - claim_bytes(&prover.plan_shown(&unlocked, &list).unwrap()).len() + 48;
         let edited = |list: &[Shown]| {
             let claim = claim_bytes(&prover.plan_shown(&unlocked, list).unwrap());
             [&head[..salts], &claim[48..]].concat()
         };
         assert_eq!(edited(&list), head);
-        assert!(!holds(&with(&edited(&[shown(1, &[], &[(0, 62)])]), &[first])));
-        assert!(!holds(&with(&edited(&[shown(0, &[], &[]), list[0].clone()]), &[first, second])));
+        assert!(!holds(&with(
+            &edited(&[shown(1, &[], &[(0, 62)])]),
+            &[first]
+        )));
+        assert!(!holds(&with(
+            &edited(&[shown(0, &[], &[]), list[0].clone()]),
+            &[first, second]
+        )));
     }
 }
 
@@ -207,15 +244,24 @@ fn a_list_out_of_its_one_order_is_refused() {
         let mut writer = Writer(claim_bytes(&plan)[..48].to_vec());
         writer.integer::<4>(members.len() as u64);
         for &(member, parts) in members {
-            writer.integer::<4>(member as u64).integer::<1>(1).integer::<4>(0);
+            writer
+                .integer::<4>(member as u64)
+                .integer::<1>(1)
+                .integer::<4>(0);
             writer.integer::<4>(parts.len() as u64);
             for &(start, end) in parts {
-                writer.integer::<8>(start as u64).string(&text(99)[member..][start..end]);
+                writer
+                    .integer::<8>(start as u64)
+                    .string(&text(99)[member..][start..end]);
             }
         }
         writer.0
     };
-    assert!(is_provable(&archive, &plan, &claim(&[(0, &[(0, 3), (4, 6)]), (1, &[(0, 3)])])));
+    assert!(is_provable(
+        &archive,
+        &plan,
+        &claim(&[(0, &[(0, 3), (4, 6)]), (1, &[(0, 3)])])
+    ));
     for members in [
         &[(1, &[(0, 3)][..]), (0, &[(0, 3)])][..],
         &[(0, &[(0, 3)]), (0, &[(4, 6)])],
@@ -226,7 +272,10 @@ fn a_list_out_of_its_one_order_is_refused() {
         &[(0, &[(18, 21)])],
         &[(2, &[])],
     ] {
-        assert!(!is_provable(&archive, &plan, &claim(members)), "{members:?}");
+        assert!(
+            !is_provable(&archive, &plan, &claim(members)),
+            "{members:?}"
+        );
     }
 }
 
@@ -236,10 +285,19 @@ fn a_disclosure_on_halo2_has_the_size_that_was_foreseen() {
     let (unlocked, prover) = (archive.file.unlock(&archive.secret).unwrap(), Prover::new());
     for list in [&[][..], &[mixed()[0].clone(), shown(1, &[(1, 3)], &[])]] {
         let plan = prover.plan_shown(&unlocked, list).unwrap();
-        let (size, foreseen) = (plan.proof_bytes().unwrap(), listing(plan.documents().unwrap()));
+        let (size, foreseen) = (
+            plan.proof_bytes().unwrap(),
+            listing(plan.documents().unwrap()),
+        );
         let proof = plan.prove().unwrap();
-        assert_eq!((proof.system(), proof.to_bytes().len() as u64), (System::Halo2, size));
-        let verified = Verifier::new().source(archive.source.clone()).verify(&proof).unwrap();
+        assert_eq!(
+            (proof.system(), proof.to_bytes().len() as u64),
+            (System::Halo2, size)
+        );
+        let verified = Verifier::new()
+            .source(archive.source.clone())
+            .verify(&proof)
+            .unwrap();
         assert_eq!(listing(&verified.documents.unwrap()), foreseen);
     }
 }

@@ -12,23 +12,37 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Each source file's top module and its code, without comments and tests.
 fn sources() -> Vec<(String, String)> {
-    let entries = walkdir::WalkDir::new(SOURCES).into_iter().map(Result::unwrap);
+    let entries = walkdir::WalkDir::new(SOURCES)
+        .into_iter()
+        .map(Result::unwrap);
     let files = entries.filter(|entry| entry.file_type().is_file());
     let source = |path: &Path| {
-        let relative = path.strip_prefix(SOURCES).unwrap().to_str().unwrap().to_owned();
+        let relative = path
+            .strip_prefix(SOURCES)
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .to_owned();
         let text = std::fs::read_to_string(path).unwrap();
-        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
+        let code = text
+            .split("#[cfg(test)]\nmod tests {")
+            .next()
+            .unwrap()
+            .lines();
         let code: Vec<_> = code.filter(|line| !line.trim().starts_with("//")).collect();
         (relative, code.join("\n"))
     };
     let all = files.map(|entry| source(entry.path()));
-    all.filter(|(path, _)| !path.contains("tests") && path != "lib.rs").collect()
+    all.filter(|(path, _)| !path.contains("tests") && path != "lib.rs")
+        .collect()
 }
 
 #[test]
 fn a_module_imports_only_from_those_that_lib_rs_lists_before_it() {
     let root = std::fs::read_to_string(format!("{SOURCES}/lib.rs")).unwrap();
-    let modules = root.lines().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'));
+    let modules = root
+        .lines()
+        .filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'));
     let mut layers: HashMap<&str, usize> = modules.zip(0..).collect();
     for export in root.split("\npub use ").skip(1) {
         let mut names = words(export.split(';').next().unwrap());
@@ -44,7 +58,10 @@ fn a_module_imports_only_from_those_that_lib_rs_lists_before_it() {
                 None => words(import).take(1).collect(),
             };
             for name in names {
-                assert!(layers[name] <= own, "{path} imports {name}, which is above it");
+                assert!(
+                    layers[name] <= own,
+                    "{path} imports {name}, which is above it"
+                );
                 checked += 1;
             }
         }
@@ -59,11 +76,17 @@ fn no_match_over_statements_or_systems_has_a_catch_all_arm() {
         let indent = |line: &str| line.len() - line.trim_start().len();
         for (at, line) in lines.iter().enumerate() {
             if line.trim_start().starts_with("_ =>") {
-                let arms = lines[..at].iter().rev().take_while(|arm| indent(arm) >= indent(line));
+                let arms = lines[..at]
+                    .iter()
+                    .rev()
+                    .take_while(|arm| indent(arm) >= indent(line));
                 for arm in arms.filter(|arm| indent(arm) == indent(line)) {
                     let pattern = arm.split("=>").next().unwrap();
                     let closed = ["StatementKind::", "Claim::", "System::", "Edge::"];
-                    assert!(!closed.iter().any(|name| pattern.contains(name)), "{path}: {arm}");
+                    assert!(
+                        !closed.iter().any(|name| pattern.contains(name)),
+                        "{path}: {arm}"
+                    );
                 }
             }
         }

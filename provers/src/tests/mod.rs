@@ -36,14 +36,26 @@ impl Archive {
         };
         let paths: Vec<_> = lengths.iter().enumerate().map(write).collect();
         let output = Output::create(folder.path().join("sealed"), Existing::Refuse).unwrap();
-        Sources::collect(&paths).unwrap().seal(&secret, output, &Silent).unwrap();
+        Sources::collect(&paths)
+            .unwrap()
+            .seal(&secret, output, &Silent)
+            .unwrap();
         let source = Source::bytes(std::fs::read(folder.path().join("sealed")).unwrap());
         let file = SealedFile::read(source.clone()).unwrap();
-        Self { source, file, secret }
+        Self {
+            source,
+            file,
+            secret,
+        }
     }
 }
 
 fn shown(member: usize, name: &[(u64, u64)], content: &[(u64, u64)]) -> Shown {
-    let ranges = |pairs: &[(u64, u64)]| -> Vec<Range<u64>> { pairs.iter().map(|&(a, b)| a..b).collect() };
-    Shown { member, name: ranges(name), content: ranges(content) }
+    let ranges =
+        |pairs: &[(u64, u64)]| -> Vec<Range<u64>> { pairs.iter().map(|&(a, b)| a..b).collect() };
+    Shown {
+        member,
+        name: ranges(name),
+        content: ranges(content),
+    }
 }

@@ -21,10 +21,14 @@ fn relabelled(proof: &Proof) -> Option<Proof> {
 #[test]
 fn a_version_shapes_the_planner_and_the_layout() {
     let statement = Statement::new(StatementKind::Block, &"lowmc-16-16-4-3".parse().unwrap());
-    let [first, second] = versions().map(|v| statement.as_ref().unwrap().clone().with_circuit_version(v));
+    let [first, second] =
+        versions().map(|v| statement.as_ref().unwrap().clone().with_circuit_version(v));
     let r1cs = |statement: &Statement| statement.r1cs(System::Halo2).unwrap().size();
     assert_ne!(r1cs(&first), r1cs(&second));
-    assert_ne!(halo2::circuit_digest(&first), halo2::circuit_digest(&second));
+    assert_ne!(
+        halo2::circuit_digest(&first),
+        halo2::circuit_digest(&second)
+    );
     assert!(CircuitVersion::new(3).is_err() && CircuitVersion::new(0).is_err());
 }
 
@@ -46,7 +50,12 @@ fn proofs_of_both_versions_verify_and_neither_passes_for_the_other() {
             assert_eq!(proof.statement().circuit_version(), version.number());
             assert_eq!(proof.window_count(), windows[at]);
             verifier().verify(&proof).unwrap();
-            assert!(verifier().circuit_version(versions()[1 - at]).verify(&proof).is_err());
+            assert!(
+                verifier()
+                    .circuit_version(versions()[1 - at])
+                    .verify(&proof)
+                    .is_err()
+            );
             assert!(relabelled(&proof).is_none_or(|other| verifier().verify(&other).is_err()));
         }
     }
@@ -58,14 +67,24 @@ fn a_groth16_key_has_its_own_version() {
     let ciphertext = cipher.with_key(&key).unwrap().encrypt(&7.into()).unwrap();
     let verdict = |key: &VerifyingKey, proof: &Proof| {
         let verifier = Verifier::new().groth16(key).cipher(&cipher);
-        verifier.plaintext(7.into()).ciphertext(ciphertext.clone()).verify(proof)
+        verifier
+            .plaintext(7.into())
+            .ciphertext(ciphertext.clone())
+            .verify(proof)
     };
     let setups = versions().map(|version| {
         let statement = Statement::new(StatementKind::Block, &cipher).unwrap();
-        groth16::setup(&statement.with_circuit_version(version), Curve::Bn254, &Silent).unwrap()
+        groth16::setup(
+            &statement.with_circuit_version(version),
+            Curve::Bn254,
+            &Silent,
+        )
+        .unwrap()
     });
     for (at, setup) in setups.iter().enumerate() {
-        let prover = Prover::new().circuit_version(versions()[1 - at]).groth16(setup);
+        let prover = Prover::new()
+            .circuit_version(versions()[1 - at])
+            .groth16(setup);
         let proof = prover.block(&cipher, &key, &7.into()).unwrap();
         assert_eq!(proof.statement().circuit_version(), versions()[at].number());
         verdict(&setup.verifying_key(), &proof).unwrap();
@@ -76,6 +95,9 @@ fn a_groth16_key_has_its_own_version() {
         // A key that names no circuit is of version 1 unless the verifier says otherwise.
         let json = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&json, setup.verifying_key().to_snarkjs()).unwrap();
-        assert_eq!(verdict(&VerifyingKey::read(&json).unwrap(), &proof).is_ok(), at == 0);
+        assert_eq!(
+            verdict(&VerifyingKey::read(&json).unwrap(), &proof).is_ok(),
+            at == 0
+        );
     }
 }

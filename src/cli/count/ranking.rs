@@ -79,9 +79,9 @@ fn measure(primitive: &Primitive) -> Outcome<Row> {
         Err(_) => None,
     };
     let witness_bits = match field_cipher {
- None => statement.size(System::Vole)?.witness_bits,
- Some(_) => None,
-};
+        None => statement.size(System::Vole)?.witness_bits,
+        Some(_) => None,
+    };
     Ok(Row {
         name: primitive.to_string(),
         block_bits,

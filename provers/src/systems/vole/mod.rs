@@ -1,3 +1,175 @@
 //! Proofs by VOLE-in-the-head: no setup, and only AES and SHAKE.
+//!
+//! Each window is a proof of its own, with fresh randomness. Its context is the hash of the proof's
+//! head, which holds the claim and a salt, and the window's number. So a window holds in one place
+//! of one proof, and the claim fixes how many there are.
 
+mod circuit;
 mod protocol;
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use keyproof_ciphers::Value;
+use keyproof_gadgets::netlist::Netlist;
+use keyproof_gadgets::vole::{Lowering, Program};
+use rand::RngCore;
+use rand::rngs::OsRng;
+use rayon::prelude::*;
+use zeroize::Zeroizing;
+
+use crate::files::encoding::Writer;
+use crate::systems::job::{Feed, Job, Proves, Sink, Verifies, Window, false_claim};
+use crate::{Error, Statement, System, Unit};
+use protocol::Size;
+
+/// A long claim's first, middle and last windows, and one to spare.
+const PROGRAMS_KEPT: usize = 4;
+/// The windows in memory for each thread. With fewer, threads would often wait for each other.
+const WINDOWS_PER_THREAD: usize = 4;
+
+/// A statement, and the shape of one of its windows.
+type Named = (Statement, Vec<u8>);
+
+/// Proves and verifies at one size, and keeps the last few programs.
+pub(crate) struct Vole {
+    size: Size,
+    recent: Mutex<VecDeque<(Named, Arc<Program>)>>,
+}
+
+impl Vole {
+    pub(crate) fn new(system: System) -> Self {
+        Self {
+            size: match system == System::VoleSmall {
+                true => Size::Small,
+                false => Size::Fast,
+            },
+            recent: Mutex::default(),
+        }
+    }
+
+    /// The bytes that a window with this circuit takes in a file, and its witness bits.
+    pub(crate) fn measure(&self, netlist: &Netlist) -> Result<(u64, usize), Error> {
+        let program = Lowering::default().compile(netlist)?;
+        Ok((self.file_bytes(&program), program.witness_bits()))
+    }
+
+    fn file_bytes(&self, program: &Program) -> u64 {
+        4 + circuit::proof_bytes(self.size, program) as u64
+    }
+
+    fn program(
+        &self,
+        lowering: &Lowering,
+        job: &Job,
+        window: usize,
+    ) -> Result<Arc<Program>, Error> {
+        let name = (job.statement.clone(), job.windows.shape(window));
+        let lock = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, program)) = lock().iter().find(|(known, _)| *known == name) {
+            return Ok(Arc::clone(program));
+        }
+        let program = Arc::new(lowering.compile(&job.windows.netlist(window)?)?);
+        let mut recent = lock();
+        recent.truncate(PROGRAMS_KEPT - 1);
+        recent.push_front((name, Arc::clone(&program)));
+        Ok(program)
+    }
+}
+
+impl Proves for Vole {
+    fn prove(&self, job: &Job, secret: &[Value], sink: &mut Sink) -> Result<(), Error> {
+        let lowering = Lowering::default();
+        let prove = |window: usize| {
+            let program = self.program(&lowering, job, window)?;
+            let instance = job.windows.instance(window);
+            let mut randomness = Zeroizing::new([0; 32]);
+            OsRng.fill_bytes(&mut *randomness);
+            let proved = circuit::prove(
+                self.size,
+                &program,
+                &context(job, window, &instance.subject),
+                &instance.inputs,
+                &instance.outputs,
+                secret,
+                &randomness,
+            );
+            job.progress.advance(1);
+            proved.map_err(|error| match error {
+                keyproof_gadgets::Error::Unsatisfied(_) => false_claim(),
+                other => other.into(),
+            })
+        };
+        for batch in batches(job, "proving") {
+            for bytes in on_all_cores(batch, &prove)? {
+                let signals = Vec::new();
+                sink(Window { signals, bytes })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn window_bytes(&self, job: &Job, window: usize) -> Result<u64, Error> {
+        Ok(self.file_bytes(&*self.program(&Lowering::default(), job, window)?))
+    }
+}
+
+impl Verifies for Vole {
+    fn verify(&self, job: &Job, feed: &mut Feed) -> Result<bool, Error> {
+        let lowering = Lowering::default();
+        for batch in batches(job, "verifying") {
+            let proofs: Vec<Window> = batch.clone().map(|_| feed()).collect::<Result<_, _>>()?;
+            let verify = |window: usize| {
+                let program = self.program(&lowering, job, window)?;
+                let instance = job.windows.instance(window);
+                let holds = circuit::verify(
+                    self.size,
+                    &program,
+                    &context(job, window, &instance.subject),
+                    &instance.inputs,
+                    &instance.outputs,
+                    &proofs[window - batch.start].bytes,
+                );
+                job.progress.advance(1);
+                Ok(holds)
+            };
+            if on_all_cores(batch.clone(), &verify)?.contains(&false) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// What a window is tied to, beside its circuit and its public values.
+fn context(job: &Job, window: usize, subject: &[Vec<u8>]) -> Vec<u8> {
+    let mut context = Writer::default();
+    context.bytes(&job.head_digest).integer::<8>(window as u64);
+    subject.iter().for_each(|field| _ = context.string(field));
+    context.0
+}
+
+/// Begins a stage, and deals out its windows.
+fn batches(job: &Job, stage: &'static str) -> impl Iterator<Item = Range<usize>> + use<> {
+    let count = job.windows.count();
+    job.progress.begin(stage, count as u64, Unit::Steps);
+    let size = match count {
+        1 => 1,
+        _ => WINDOWS_PER_THREAD * rayon::current_num_threads(),
+    };
+    (0..count)
+        .step_by(size)
+        .map(move |first| first..count.min(first + size))
+}
+
+/// A lone window starts no threads.
+fn on_all_cores<T: Send>(
+    windows: Range<usize>,
+    work: &(dyn Fn(usize) -> Result<T, Error> + Sync),
+) -> Result<Vec<T>, Error> {
+    match windows.len() {
+        1 => windows.map(work).collect(),
+        _ => windows.into_par_iter().with_max_len(1).map(work).collect(),
+    }
+}

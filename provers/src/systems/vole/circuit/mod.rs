@@ -23,6 +23,11 @@ use evaluate::{Evaluator, Points};
 /// Names the rules of the lowering, and the layout of what [`Instance::statement`] hashes.
 const VERSION: &str = "keyproof vole circuit 1";
 
+const _: () = assert!(
+    keyproof_gadgets::vole::MAX_WITNESS_BITS <= protocol::MAX_WITNESS_BITS
+        && keyproof_gadgets::vole::MAX_DEGREE <= protocol::MAX_DEGREE
+);
+
 /// The length of every proof of this program.
 pub(crate) fn proof_bytes(size: Size, program: &Program) -> usize {
     protocol::proof_bytes(size, program.witness_bits(), program.degree())

@@ -20,7 +20,7 @@ mod vole_hash;
 mod zk_hash;
 
 pub(crate) use field::{Backend, Gf128, Portable, Wide, carryless};
-pub(crate) use params::{MAX_CONSTRAINTS, MAX_DEGREE, MAX_WITNESS_BITS, Size};
+pub(crate) use params::{MAX_DEGREE, MAX_WITNESS_BITS, Size};
 pub(crate) use zk_hash::{ProverHash, VerifierHash};
 
 use params::Shape;

@@ -9,7 +9,7 @@ pub(crate) const MAX_DEGREE: usize = 8;
 /// The PRG's loss of privacy grows with the square of this.
 pub(crate) const MAX_WITNESS_BITS: usize = 1 << 23;
 /// ZKHash's error grows with the square of this.
-pub(crate) const MAX_CONSTRAINTS: u64 = 1 << 32;
+pub(super) const MAX_CONSTRAINTS: u64 = 1 << 32;
 
 /// VOLEHash's output, and the rows that mask it.
 pub(super) const VOLE_HASH_BYTES: usize = 18;

@@ -8,7 +8,6 @@ mod register;
 mod x86;
 
 use std::fmt;
-use std::hint::black_box;
 use std::ops::{BitAnd, BitXor, BitXorAssign};
 
 pub(crate) use portable::Portable;
@@ -41,14 +40,6 @@ impl Gf128 {
     #[inline(always)]
     pub(crate) const fn to_bytes(self) -> [u8; 16] {
         self.number().to_le_bytes()
-    }
-
-    /// All ones if the lowest bit of `bit` is set, or else zero: `element & mask` is their product.
-    #[inline(always)]
-    pub(crate) fn mask(bit: u8) -> Self {
-        // Hidden from the compiler, which would otherwise branch on the bit.
-        let word = black_box(u64::from(bit & 1).wrapping_neg());
-        Self(bytemuck::must_cast([word; 2]))
     }
 
     /// Each 64-bit half, shifted on its own.
