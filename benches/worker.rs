@@ -1,27 +1,21 @@
-//! A peer is a process that takes a curve and a folder, which holds `circuit.r1cs`, `witness.wtns`
-//! and our `pk`. For each line on its input it makes a proof, verifies it, and prints the
-//! milliseconds that the proving took.
+//! A peer is a process of its own. For each line on its input it makes a proof, verifies it, and
+//! prints a line of numbers, which starts with the milliseconds that the proving took.
 
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
+use std::num::NonZero;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use keyproof::provers::groth16::Curve;
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-use crate::Outcome;
-
-/// Each peer's name and command, as `scripts/bench` builds it.
-pub const PEERS: [(&str, &[&str]); 3] = [
-    (
-        "ark-groth16",
-        &["target/bench/arkworks/release/peer-arkworks"],
-    ),
-    ("gnark", &["target/bench/peer-gnark"]),
-    (
-        "snarkjs",
-        &["node_modules/.bin/tsx", "benches/peers/snarkjs.ts"],
-    ),
-];
+/// How many rounds `scripts/bench` asks for. `cargo test --all-targets` and `cargo bench` start a
+/// comparison too, and have not built its peers.
+pub fn rounds() -> Outcome<Option<usize>> {
+    let Ok(rounds) = std::env::var("KEYPROOF_BENCH_ROUNDS") else {
+        eprintln!("The comparison with peers is run by scripts/bench.");
+        return Ok(None);
+    };
+    Ok(Some(rounds.parse::<NonZero<usize>>()?.get()))
+}
 
 pub struct Worker {
     child: Child,
@@ -29,10 +23,9 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(command: &[&str], curve: Curve, folder: &Path) -> Outcome<Self> {
+    pub fn start(command: &[&str]) -> Outcome<Self> {
         let mut child = Command::new(command[0])
             .args(&command[1..])
-            .args([curve.to_string().as_ref(), folder])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -41,11 +34,13 @@ impl Worker {
         Ok(Self { child, answers })
     }
 
-    pub fn prove(&mut self) -> Outcome<f64> {
+    pub fn ask<const N: usize>(&mut self) -> Outcome<[f64; N]> {
         writeln!(self.child.stdin.as_ref().ok_or("no input")?)?;
         let mut answer = String::new();
         self.answers.read_line(&mut answer)?;
-        Ok(answer.trim().parse().map_err(|_| "a peer failed")?)
+        let numbers = answer.split_whitespace().map(str::parse);
+        let numbers: Vec<f64> = numbers.collect::<Result<_, _>>()?;
+        Ok(numbers.try_into().or(Err("a peer failed"))?)
     }
 }
 

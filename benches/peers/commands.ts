@@ -1,15 +1,10 @@
 /** Times whole commands, with their peak memory and their files' sizes, into target/bench/commands.json. */
 
-import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../typescript/src/node/paths.ts";
-
-interface Cost {
-  ms: number;
-  megabytes: number;
-}
+import { type Cost, emptyFolder, folder, medians, run } from "../timing.ts";
 
 export interface Commands {
   blocks: { cipher: string; system: string; prove: Cost; verify: Cost; bytes: Record<string, number> }[];
@@ -18,44 +13,10 @@ export interface Commands {
 }
 
 const ROUNDS = 3;
-const folder = packagePath("target/bench/commands");
-const env = { ...process.env, KEYPROOF_CACHE: packagePath("target/bench/cache") };
-const programs: Record<string, string> = {
-  keyproof: packagePath("target/release/keyproof"),
-  openssl: "openssl",
-};
-
-function run(line: string): Cost & { output: string } {
-  const [program, ...words] = line.split(" ").filter(Boolean);
-  const start = performance.now();
-  const output = execFileSync("time", ["-f", "%M", "-o", "peak", programs[program], ...words], {
-    cwd: folder,
-    env,
-    encoding: "utf8",
-    stdio: "pipe",
-  });
-  const ms = performance.now() - start;
-  return { ms, megabytes: (Number(readFileSync(join(folder, "peak"), "utf8")) * 1024) / 1e6, output };
-}
-
-/** The median run of each command. They take turns, after a round that fills the caches. */
-function medians(lines: string[], afterRound = () => {}): Cost[] {
-  const rounds = Array.from({ length: ROUNDS + 1 }, () => {
-    const costs = lines.map(run);
-    afterRound();
-    return costs;
-  });
-  return lines.map((_, index) => {
-    const costs = rounds.slice(1).map((round) => round[index]);
-    const { ms, megabytes } = costs.sort((left, right) => left.ms - right.ms)[ROUNDS >> 1];
-    return { ms, megabytes };
-  });
-}
 
 /** Makes a key, and any setup. Returns the options that prove and verify under that. */
 function prepare(statement: string, cipher: string, system: string): [string, string] {
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true });
+  emptyFolder();
   run(`keyproof keygen --cipher ${cipher} -o key`);
   if (system === "halo2") return ["", ""];
   run(`keyproof setup ${statement} --cipher ${cipher} --pk pk --vk vk`);
@@ -65,10 +26,11 @@ function prepare(statement: string, cipher: string, system: string): [string, st
 function block(cipher: string, system: string): Commands["blocks"][number] {
   const [pk, vk] = prepare("block", cipher, system);
   const ciphertext = run("keyproof encrypt --key key 7").output.trim();
-  const [prove, verify] = medians([
+  const lines = [
     `keyproof prove block --key key --plaintext 7 ${pk} -o proof --force`,
     `keyproof verify proof ${vk} --cipher ${cipher} --plaintext 7 --ciphertext ${ciphertext}`,
-  ]);
+  ];
+  const [prove, verify] = medians(lines, ROUNDS);
   const files = pk ? ["proof", "pk", "vk"] : ["proof"];
   const bytes = Object.fromEntries(files.map((name) => [name, statSync(join(folder, name)).size]));
   return { cipher, system, prove, verify, bytes };
@@ -97,7 +59,7 @@ function sealing(cipher: string, bytes: number): Commands["sealing"][number] {
     "keyproof open sealed --key key -o opened",
     `openssl enc -aes-256-ctr -K ${"0".repeat(64)} -iv ${"0".repeat(32)} -in data -out encrypted`,
   ];
-  const [seal, open, openssl] = medians(lines, () => {
+  const [seal, open, openssl] = medians(lines, ROUNDS, () => {
     for (const name of ["sealed", "opened", "encrypted"]) rmSync(join(folder, name), { recursive: true });
   });
   return { cipher, bytes, seal, open, openssl };

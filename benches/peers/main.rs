@@ -1,6 +1,7 @@
 //! Proves the same R1CS and witness with our prover and its peers, in turns. Run `scripts/bench`.
 
 mod case;
+#[path = "../worker.rs"]
 mod worker;
 
 use std::time::Instant;
@@ -10,13 +11,26 @@ use keyproof::provers::groth16::{BareProof, Curve, ProvingKey};
 use serde_json::json;
 
 use case::Case;
-use worker::{PEERS, Worker};
+use worker::{Outcome, Worker};
 
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 /// Does something once, and returns the milliseconds of the part that counts.
 type Contender<'a> = Box<dyn FnMut() -> Outcome<f64> + 'a>;
 
 const BATCH: usize = 64;
+
+/// Each peer's name and command, as `scripts/bench` builds it. The command takes a curve and a
+/// folder, which holds `circuit.r1cs`, `witness.wtns` and our `pk`.
+const PEERS: [(&str, &[&str]); 3] = [
+    (
+        "ark-groth16",
+        &["target/bench/arkworks/release/peer-arkworks"],
+    ),
+    ("gnark", &["target/bench/peer-gnark"]),
+    (
+        "snarkjs",
+        &["node_modules/.bin/tsx", "benches/peers/snarkjs.ts"],
+    ),
+];
 
 fn timed<T>(work: impl FnOnce() -> Outcome<T>) -> Outcome<(T, f64)> {
     let start = Instant::now();
@@ -62,12 +76,9 @@ fn batches(case: &Case) -> Outcome<[(&'static str, Contender<'_>); 2]> {
 }
 
 fn main() -> Outcome {
-    // `cargo test --all-targets` and `cargo bench` start this too, and have not built the peers.
-    let Ok(rounds) = std::env::var("KEYPROOF_BENCH_ROUNDS") else {
-        eprintln!("The comparison with peers is run by scripts/bench.");
+    let Some(rounds) = worker::rounds()? else {
         return Ok(());
     };
-    let rounds = rounds.parse::<std::num::NonZero<usize>>()?.get();
     let (mut peers, mut details) = (Vec::new(), Vec::new());
     for curve in [Curve::Bls12_381, Curve::Bn254] {
         let mimc = format!("mimc5-{curve}");
@@ -77,8 +88,9 @@ fn main() -> Outcome {
             case.key.expect_proofs(usize::MAX);
             let mut contenders = vec![("keyproof", ours(&case, &case.key))];
             for (name, command) in PEERS {
-                let mut worker = Worker::start(command, curve, &case.folder)?;
-                contenders.push((name, Box::new(move || worker.prove())));
+                let (curve, folder) = (curve.to_string(), case.folder.display().to_string());
+                let mut worker = Worker::start(&[command, &[&curve, &folder]].concat())?;
+                contenders.push((name, Box::new(move || Ok(worker.ask::<1>()?[0]))));
             }
             let provers = contenders.len();
             contenders.push(("no tables", ours(&case, &from_file)));

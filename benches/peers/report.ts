@@ -55,7 +55,9 @@ function table(needs: string, headings: string[], cells: (row: Case) => string[]
 function chart(): string {
   const [column, group, longest] = [400, 98, 230];
   const rows = cases.length / 2;
-  const groups = cases.flatMap(({ circuit, curve, ms }, index) => {
+  const groups = cases.flatMap(({ circuit, curve, ms: all }, index) => {
+    // The command never builds the tables of multiples.
+    const ms: Case["ms"] = { ...all, keyproof: all["no tables"] };
     const [x, y] = [16 + column * Math.floor(index / rows), 58 + group * (index % rows)];
     const scale = longest / Math.max(...PROVERS.slice(0, 3).map((name) => ms[name]));
     const bars = Object.entries(COLOURS).flatMap(([name, colour], bar) => {
@@ -75,7 +77,7 @@ function chart(): string {
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="sans-serif" font-size="12" fill="#111827">`,
     `<rect ${size} fill="#fff"/>`,
-    `<text x="16" y="26" font-size="15">Milliseconds for a warm Groth16 proof. Each group has its own scale; a broken bar is cut short.</text>`,
+    `<text x="16" y="26" font-size="15">Milliseconds for a Groth16 proof, with the key in memory. Each group has its own scale; a broken bar is cut short.</text>`,
     ...groups,
     "</svg>\n",
   ].join("\n");
