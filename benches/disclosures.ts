@@ -2,7 +2,7 @@
 
 import { mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { emptyFolder, folder, medians, run } from "./timing.ts";
+import { emptyFolder, folder, medians, run } from "./support/timing.ts";
 
 const MEMO_BYTES = 20_000;
 const MENTIONS = 30;

@@ -6,14 +6,18 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     let output = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    for (folder, extension) in [("vectors", ".json"), ("circuits", ".circom")] {
-        println!("cargo::rerun-if-changed={folder}");
-        let mut paths = files_under(folder)?;
+    println!("cargo::rustc-env=RTL_FOLDER={}", keyproof_rtl::FOLDER);
+    for (folder, root, extension) in [
+        ("vectors", keyproof_vectors::FOLDER, ".json"),
+        ("circuits", keyproof_circuits::FOLDER, ".circom"),
+    ] {
+        println!("cargo::rerun-if-changed={root}");
+        let mut paths = files_under(root)?;
         paths.retain(|path| path.ends_with(extension));
         paths.sort();
         let entry = |path: &String| {
-            let file = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {path:?})");
-            format!("({path:?}, include_str!({file}))")
+            let name = format!("{folder}{}", &path[root.len()..]);
+            format!("({name:?}, include_str!({path:?}))")
         };
         let entries: Vec<_> = paths.iter().map(entry).collect();
         let list = format!("&[{}]", entries.join(","));

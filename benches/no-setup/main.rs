@@ -1,7 +1,7 @@
 //! Proves knowledge of the key behind one block, with no setup, in turns with FAEST and Picnic.
 //! Run `scripts/bench no-setup`.
 
-#[path = "../worker.rs"]
+#[path = "../support/worker.rs"]
 mod worker;
 
 use std::time::Instant;

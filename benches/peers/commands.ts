@@ -4,7 +4,7 @@ import { randomBytes } from "node:crypto";
 import { rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../typescript/src/node/paths.ts";
-import { type Cost, emptyFolder, folder, medians, run } from "../timing.ts";
+import { type Cost, emptyFolder, folder, medians, run } from "../support/timing.ts";
 
 export interface Commands {
   blocks: { cipher: string; system: string; prove: Cost; verify: Cost; bytes: Record<string, number> }[];

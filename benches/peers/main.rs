@@ -1,7 +1,7 @@
 //! Proves the same R1CS and witness with our prover and its peers, in turns. Run `scripts/bench`.
 
 mod case;
-#[path = "../worker.rs"]
+#[path = "../support/worker.rs"]
 mod worker;
 
 use std::time::Instant;

@@ -3,6 +3,9 @@
 //! A verifier lowers a statement for itself, so these are part of the file formats. Each circuit
 //! version has its own, and a released one never changes. To improve a lowering, add a field that
 //! keeps the old way for the old versions.
+//!
+//! A constant that stands in a lowering or an importer, such as the widest table, is a rule of every
+//! version so far. Move it here before changing it. The fixtures fail otherwise.
 
 /// What one circuit version tells the planner, the lowerings and the importer. A netlist carries
 /// it to them.
@@ -63,6 +66,12 @@ pub struct ImportTuning {
     pub max_terms: usize,
     /// The terms that a rule may handle before it is given up.
     pub max_work: usize,
+    /// For VOLE, the searches that may be made before any table is found.
+    pub free_searches: usize,
+    /// There a table must save this many bits, and earns one more search each time that it does.
+    pub bits_per_search: usize,
+    /// There tables can raise the degree, so together they must save more than that could cost.
+    pub least_saving: usize,
 }
 
 impl Tuning {
@@ -91,6 +100,9 @@ impl Tuning {
             pairs_per_saving: 1 << 10,
             max_terms: 4096,
             max_work: 1 << 29,
+            free_searches: 16,
+            bits_per_search: 8,
+            least_saving: 1024,
         },
     };
 }

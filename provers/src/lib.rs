@@ -31,6 +31,8 @@ mod tests;
 pub use error::{Error, FileKind};
 pub use files::key_file::{KeyFile, KeyKind, Passphrase};
 pub use files::output::{Existing, Output};
+#[doc(hidden)]
+pub use files::secret_text::parse_secret;
 pub use files::source::Source;
 pub use files::{openssl, sealed};
 pub use plan::Plan;

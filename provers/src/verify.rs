@@ -150,6 +150,7 @@ impl<'a> Verifier<'a> {
     fn examine(mut self, head: &ProofHead, feed: &mut Feed) -> Result<Verified, Error> {
         self.check_head(head)?;
         let mut expected = std::mem::take(&mut self.expected);
+        expected.output.value = (expected.output.value.map(Output::held_back)).transpose()?;
         if let System::Groth16(_) = head.system() {
             expected.setup.require();
         }

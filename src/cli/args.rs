@@ -3,6 +3,7 @@
 mod circuit;
 mod read;
 mod selection;
+pub mod stream;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -25,7 +26,7 @@ pub const SEALING_DEFAULT: &str = "aes-256";
 
 /// Reads a key file, whose cipher must agree with `cipher` if that is given.
 pub fn read_key(path: &Path, cipher: Option<&Cipher>, ui: &Ui) -> Outcome<KeyFile> {
-    let key = read_any_key(path, cipher)?;
+    let key = read_any_key(path, cipher, ui)?;
     if let Some(cipher) = cipher.filter(|&cipher| cipher != key.cipher()) {
         return Err(Failure::usage(format!(
             "the key is for {}, not {cipher}",
@@ -33,20 +34,19 @@ pub fn read_key(path: &Path, cipher: Option<&Cipher>, ui: &Ui) -> Outcome<KeyFil
         )));
     }
     warn_about(key.cipher(), ui);
-    if let Some(warning) = key.warning() {
-        ui.warn(warning);
-    }
     Ok(key)
 }
 
-fn read_any_key(path: &Path, bare_cipher: Option<&Cipher>) -> Outcome<KeyFile> {
-    KeyFile::read(path, bare_cipher).map_err(|error| match error {
+fn read_any_key(path: &Path, bare_cipher: Option<&Cipher>, ui: &Ui) -> Outcome<KeyFile> {
+    let key = KeyFile::read(path, bare_cipher).map_err(|error| match error {
         // Someone may have typed the key itself in place of a path, so the path is not repeated.
         Error::Io { source, .. } => {
             Failure::usage(format!("cannot read the file that --key names: {source}"))
         }
         other => Failure::reading(path)(other),
-    })
+    })?;
+    key.warning().inspect(|warning| ui.warn(warning));
+    Ok(key)
 }
 
 /// Every command that is given a cipher passes it through here.
@@ -62,7 +62,7 @@ pub struct KeyArgs {
     #[arg(long)]
     pub cipher: Option<Cipher>,
     /// The file that holds the key
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = stream::input())]
     pub key: PathBuf,
 }
 
@@ -76,13 +76,13 @@ impl KeyArgs {
 #[derive(clap::Args)]
 pub struct SecretArgs {
     /// The file that holds the key
-    #[arg(long, value_name = "FILE", group = "secret")]
+    #[arg(long, value_name = "FILE", group = "secret", value_parser = stream::input())]
     key: Option<PathBuf>,
     /// Ask for a passphrase
     #[arg(long, group = "secret")]
     passphrase: bool,
     /// Read the passphrase from a file
-    #[arg(long, value_name = "FILE", group = "secret")]
+    #[arg(long, value_name = "FILE", group = "secret", value_parser = stream::input(), value_parser = stream::input())]
     passphrase_file: Option<PathBuf>,
     /// The cipher, when a key file does not name it
     #[arg(long)]
@@ -117,7 +117,7 @@ impl SecretArgs {
             )));
         }
         match &self.key {
-            Some(path) => Ok(Secret::Key(read_any_key(path, Some(file.cipher()))?)),
+            Some(path) => Ok(Secret::Key(read_any_key(path, Some(file.cipher()), ui)?)),
             None => self.read_passphrase(false, ui),
         }
     }
@@ -182,7 +182,7 @@ impl VersionArgs {
 #[derive(clap::Args)]
 pub struct StatementArgs {
     /// For `circuit`: the file, in Bristol format, or in Verilog if it is named .v or .sv
-    #[arg(id = "circuit_file", value_name = "FILE")]
+    #[arg(id = "circuit_file", value_name = "FILE", value_parser = stream::input())]
     pub file: Option<PathBuf>,
     /// The cipher or permutation
     #[arg(long)]

@@ -4,6 +4,7 @@ use keyproof::checker::audit::{self, Input, Report, Verdict};
 use keyproof::provers::{Progress, StatementKind, Unit};
 use serde_json::json;
 
+use super::args::stream;
 use super::args::{StatementArgs, VersionArgs};
 use super::{Failure, Outcome, Ui};
 
@@ -16,7 +17,7 @@ const SHOWN: usize = 8;
 )]
 pub struct Args {
     /// An .r1cs file, or one of key, member, excerpt, block, mac, openssl, circuit and aead
-    #[arg(value_name = "FILE|STATEMENT")]
+    #[arg(value_name = "FILE|STATEMENT", value_parser = stream::input())]
     target: PathBuf,
     #[command(flatten)]
     options: StatementArgs,

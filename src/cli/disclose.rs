@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use keyproof::provers::{Prover, System, Verifier};
 use serde_json::json;
 
+use super::args::stream;
 use super::args::{ChallengeArgs, SecretArgs, SelectionArgs, VersionArgs, open_sealed};
+use super::output::{self, Content};
 use super::verdict::{claim_in_words, counted, describe_proof};
 use super::{Outcome, Ui, documents};
 
@@ -15,6 +17,7 @@ use super::{Outcome, Ui, documents};
   keyproof disclose papers.sealed --quote papers/memo.txt 'The board was told' --key my.key -o quote.proof")]
 pub struct Args {
     /// The sealed file
+    #[arg(value_parser = stream::input())]
     sealed: PathBuf,
     #[command(flatten)]
     selection: SelectionArgs,
@@ -52,7 +55,9 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     let inputs = args.selection.hide_file.iter().chain([&args.sealed]);
     let inputs = inputs.map(PathBuf::as_path).chain(args.secret.path());
     let output = args.output.as_ref().filter(|_| !args.dry_run);
-    let output = output.map(|path| ui.output(path, inputs)).transpose()?;
+    let output = output
+        .map(|path| output::start(path, Content::Binary, inputs, ui))
+        .transpose()?;
 
     let prover = Prover::new()
         .progress(ui)

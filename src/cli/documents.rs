@@ -17,7 +17,7 @@ use gaps::{Gapped, Medium};
 const PRINTED_BYTES: u64 = 1 << 16;
 /// How much is printed of a longer one.
 const PREVIEW_BYTES: u64 = 4096;
-/// It starts the file name of a document with any gap.
+/// It starts the file name of a document whose content has a gap.
 const REDACTED: &str = "redacted-";
 
 const NOT_PROVED: [&str; 2] = [
@@ -72,8 +72,9 @@ fn each(
     let list = documents.list();
     let (mut next, mut content) = (0, Gapped::default());
     let mut finish_before = |place: usize, content: &mut Gapped| {
-        for done in std::mem::replace(&mut next, place)..place {
-            content.length = list[done].length();
+        let first = std::mem::replace(&mut next, place);
+        for (done, document) in (first..).zip(&list[first..place]) {
+            content.length = document.length();
             take(done, std::mem::take(content));
         }
     };
@@ -160,13 +161,17 @@ fn as_json(document: &Document, content: &Gapped, path: Option<&String>) -> Json
 }
 
 fn file_name(document: &Document) -> Vec<u8> {
-    let (name, has_gap) = match (document.name(), document.name_fragments()) {
-        (Some(name), _) => (name.to_vec(), false),
-        (None, []) => (format!("member-{}", document.member()).into(), false),
-        (None, _) => (name_of(document).text(Medium::Path).into(), true),
+    let name = match (document.name(), document.name_fragments()) {
+        (Some(name), _) => name.to_vec(),
+        (None, []) => format!("member-{}", document.member()).into(),
+        (None, _) => name_of(document).text(Medium::Path).into(),
     };
-    match has_gap || document.is_redacted() {
+    // A whole document is written as it is, and so must not pass for a redacted one.
+    let path = Folder::marked(&name, "").to_ascii_lowercase();
+    let last = path.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
+    match document.is_redacted() {
         true => Folder::marked(&name, REDACTED),
+        false if last.starts_with(b"redacted") => Folder::marked(&name, "whole-"),
         false => name,
     }
 }

@@ -4,8 +4,10 @@ use keyproof::ciphers::{Cipher, Primitive};
 use keyproof::provers::{Output, Statement, StatementKind};
 use serde_json::json;
 
+use super::args::stream;
 use super::args::{ChallengeArgs, StatementArgs, VersionArgs, parse_block, read_key};
-use super::{Failure, Outcome, Ui, export_bristol, export_dapp, export_verilog, ui};
+use super::output::{self, Content};
+use super::{Failure, Outcome, Ui, export_bristol, export_dapp, export_verilog};
 
 #[derive(clap::Args)]
 #[command(
@@ -33,7 +35,7 @@ enum Command {
         #[command(flatten)]
         circuit: Circuit,
         /// The file that holds the key
-        #[arg(long, value_name = "FILE")]
+        #[arg(long, value_name = "FILE", value_parser = stream::input())]
         key: PathBuf,
         /// The plaintext
         #[arg(long, value_name = "BLOCK")]
@@ -66,7 +68,12 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
             let statement = circuit
                 .options
                 .statement(circuit.statement, &args.version, ui)?;
-            let mut output = ui.output(&circuit.output, circuit.options.file.as_deref())?;
+            let mut output = output::start(
+                &circuit.output,
+                Content::Binary,
+                circuit.options.file.as_deref(),
+                ui,
+            )?;
             let r1cs = statement.r1cs(circuit.options.r1cs_system(&statement)?)?;
             output.append_with(|out| r1cs.write(out))?;
             finish(
@@ -98,8 +105,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
                 .options
                 .statement(circuit.statement, &args.version, ui)?;
             let plaintext = parse_block("--plaintext", key.cipher(), &plaintext)?;
-            ui::check_distinct(&circuit.output, [&*path])?;
-            let mut output = Output::create_private(&circuit.output, ui.existing())?;
+            let mut output = output::start(&circuit.output, Content::Secret, [&*path], ui)?;
             let r1cs = statement.r1cs(circuit.options.r1cs_system(&statement)?)?;
             let challenge = challenge.bytes()?.unwrap_or_default();
             output.append(&r1cs.block_witness(key.user_key()?, &plaintext, &challenge)?)?;

@@ -4,7 +4,9 @@ use keyproof::ciphers::Primitive;
 use keyproof::gadgets::boolean::Circuit;
 use serde_json::json;
 
+use super::args::stream;
 use super::args::{CircuitArgs, Lengths, gadget_gates, warn_about};
+use super::output::{self, Content};
 use super::{Failure, Outcome, Ui};
 
 #[derive(clap::Args)]
@@ -16,6 +18,7 @@ pub struct Args {
     #[arg(long, required_unless_present = "file", conflicts_with_all = ["file", "msb_first", "top"])]
     cipher: Option<Primitive>,
     /// A Verilog or Bristol circuit to convert, in place of a cipher
+    #[arg(value_parser = stream::input())]
     file: Option<PathBuf>,
     #[command(flatten)]
     format: CircuitArgs,
@@ -27,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Outcome {
-    let mut output = ui.output(&args.output, args.file.as_deref())?;
+    let mut output = output::start(&args.output, Content::Text, args.file.as_deref(), ui)?;
     if args.lengths.are_given() && args.cipher != Some(Primitive::AsconAead) {
         return Err(Failure::usage(
             "--bytes and --ad-bytes are for ascon-aead128 only",

@@ -4,6 +4,8 @@ use keyproof::provers::groth16::{BareProof, VerifyingKey};
 use keyproof::provers::{Error, Proof};
 use serde_json::json;
 
+use super::args::stream;
+use super::output::{self, Content};
 use super::verify_snarkjs::decimal_signals;
 use super::{Failure, Outcome, Ui};
 
@@ -17,17 +19,17 @@ pub enum Command {
         #[command(flatten)]
         proof: ProofArgs,
         /// The verifying key: ours, a verification_key.json or a .zkey
-        #[arg(long)]
+        #[arg(long, value_parser = stream::input())]
         vk: PathBuf,
         /// The folder for proof.json, public.json and verification_key.json
-        #[arg(short, long = "out", value_name = "DIR")]
+        #[arg(short, long = "out", value_name = "DIR", value_parser = stream::no_stream("three files need a folder"))]
         output: PathBuf,
     },
     /// Write a Solidity contract that verifies a setup's proofs
     #[command(after_help = "Example:\n  keyproof export solidity --vk block.vk -o Verifier.sol")]
     Solidity {
         /// The verifying key: ours, a verification_key.json or a .zkey
-        #[arg(long)]
+        #[arg(long, value_parser = stream::input())]
         vk: PathBuf,
         /// Where to write it
         #[arg(short, long = "out", value_name = "FILE")]
@@ -41,6 +43,7 @@ pub enum Command {
 #[derive(clap::Args)]
 pub struct ProofArgs {
     /// A proof that was made with --pk
+    #[arg(value_parser = stream::input())]
     proof: PathBuf,
     /// Which of a long excerpt's proofs, counting from 0
     #[arg(long, value_name = "N")]
@@ -66,7 +69,7 @@ pub fn run(command: Command, ui: &Ui) -> Outcome {
         Command::Snarkjs { proof, vk, output } => snarkjs(&proof, &vk, &output, ui),
         Command::Solidity { vk, output: path } => {
             let key = VerifyingKey::read(&vk).map_err(Failure::reading(&vk))?;
-            let mut output = ui.output(&path, [&*vk])?;
+            let mut output = output::start(&path, Content::Text, [&*vk], ui)?;
             output.append(key.to_solidity()?.as_bytes())?;
             output.commit()?;
             let (path, setup) = (path.to_string_lossy(), hex::encode(key.fingerprint()));
@@ -105,7 +108,7 @@ fn snarkjs(args: &ProofArgs, vk: &Path, folder: &Path, ui: &Ui) -> Outcome {
         ("public.json", signals),
         ("verification_key.json", key.to_snarkjs()),
     ] {
-        let mut output = ui.output(&folder.join(name), [&*args.proof, vk])?;
+        let mut output = output::start(&folder.join(name), Content::Text, [&*args.proof, vk], ui)?;
         output.append(text.as_bytes())?;
         outputs.push(output);
     }

@@ -6,6 +6,7 @@ use keyproof::gadgets::verilog;
 use serde_json::json;
 
 use super::args::warn_about;
+use super::output::{self, Content};
 use super::{Failure, Outcome, Ui};
 
 #[derive(clap::Args)]
@@ -25,7 +26,7 @@ pub struct Args {
 pub fn run(args: Args, ui: &Ui) -> Outcome {
     let (cipher, path) = (&args.cipher, args.out.display());
     warn_about(cipher, ui);
-    let mut output = ui.output(&args.out, [])?;
+    let mut output = output::start(&args.out, Content::Text, [], ui)?;
     let module = verilog::module_name(cipher);
     let (text, top) = match args.reference {
         true => (

@@ -1,4 +1,5 @@
 use std::fmt::Display;
+use std::io::ErrorKind::BrokenPipe;
 
 use keyproof::{ciphers, gadgets, provers};
 
@@ -6,22 +7,30 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 
 /// Why a command did not succeed.
 pub struct Failure {
-    /// Whether something was found false or undecided (status 1), as opposed to unusable (status 2).
-    pub is_verdict: bool,
+    pub status: Status,
     pub message: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    /// Something was found false or undecided.
+    Verdict = 1,
+    Unusable = 2,
+    /// Nobody reads the output any more. A shell gives this status for SIGPIPE.
+    ClosedPipe = 141,
 }
 
 impl Failure {
     pub fn usage(message: impl Display) -> Self {
         Self {
-            is_verdict: false,
+            status: Status::Unusable,
             message: message.to_string(),
         }
     }
 
     pub fn verdict(message: impl Display) -> Self {
         Self {
-            is_verdict: true,
+            status: Status::Verdict,
             message: message.to_string(),
         }
     }
@@ -40,7 +49,13 @@ impl Failure {
 impl From<provers::Error> for Failure {
     fn from(error: provers::Error) -> Self {
         Self {
-            is_verdict: error.is_verdict(),
+            status: match &error {
+                provers::Error::Io { source, .. } if source.kind() == BrokenPipe => {
+                    Status::ClosedPipe
+                }
+                _ if error.is_verdict() => Status::Verdict,
+                _ => Status::Unusable,
+            },
             message: error.to_string(),
         }
     }

@@ -1,12 +1,14 @@
 use std::path::{Path, PathBuf};
 
+use keyproof::gadgets::host;
 use keyproof::provers::groth16::{ProvingKey, VerifyingKey};
 use keyproof::provers::sealed::SealedFile;
-use keyproof::provers::{FileKind, KeyFile, KeyKind, ProofReader, Source};
+use keyproof::provers::{Error, FileKind, KeyFile, KeyKind, ProofReader, Source};
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
-use super::args::{SecretArgs, open_sealed};
+use super::args::SecretArgs;
+use super::args::stream;
 use super::verdict::{describe_proof, describe_statement};
 use super::{Failure, Outcome, Ui, escape};
 
@@ -14,6 +16,7 @@ use super::{Failure, Outcome, Ui, escape};
 #[command(after_help = "Example:\n  keyproof inspect papers.sealed --key my.key")]
 pub struct Args {
     /// A sealed file, proof, key, proving key or verifying key; or snarkjs's .zkey or verification_key.json
+    #[arg(value_parser = stream::input())]
     file: PathBuf,
     #[command(flatten)]
     secret: SecretArgs,
@@ -21,23 +24,31 @@ pub struct Args {
 
 pub fn run(args: Args, ui: &Ui) -> Outcome {
     let (path, failed) = (&args.file, Failure::reading(&args.file));
-    let kind = FileKind::of(path)?
+    let source = rereadable(path)?;
+    let start = source.start()?;
+    let kind = FileKind::starting_with(&start)
         .or_else(|| snarkjs_kind(path))
         .ok_or_else(|| Failure::usage(format!("{} is not a file of keyproof's", path.display())))?;
     let details = match kind {
-        FileKind::Sealed => return inspect_sealed(path, &args.secret, ui),
+        FileKind::Sealed => {
+            return inspect_sealed(&SealedFile::read(source).map_err(failed)?, &args.secret, ui);
+        }
         FileKind::Proof => {
-            let head = ProofReader::new(&Source::path(path)).and_then(ProofReader::skip);
+            let head = ProofReader::new(&source).and_then(ProofReader::skip);
             let mut details = describe_proof(&head.map_err(failed)?);
             details["verified"] = false.into();
             details
         }
-        FileKind::ProvingKey => {
-            describe_setup(&ProvingKey::read(path, ui).map_err(failed)?.verifying_key())
+        FileKind::ProvingKey => describe_setup(
+            &ProvingKey::from_source(&source, ui)
+                .map_err(failed)?
+                .verifying_key(),
+        ),
+        FileKind::VerifyingKey => {
+            describe_setup(&VerifyingKey::from_source(&source).map_err(failed)?)
         }
-        FileKind::VerifyingKey => describe_setup(&VerifyingKey::read(path).map_err(failed)?),
         _ => {
-            let key = KeyFile::read(path, None).map_err(failed)?;
+            let key = KeyFile::parse(&start, None).map_err(failed)?;
             let key_kind = if key.kind() == KeyKind::File {
                 "file"
             } else {
@@ -48,6 +59,19 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     };
     let (lines, object) = fields(kind, &details);
     ui.report(lines, object)
+}
+
+/// A file's start tells how to read it, so standard input is copied: to memory, if it is short
+/// enough to be a key.
+fn rereadable(path: &Path) -> Result<Source, Error> {
+    if path != Path::new(host::STANDARD_INPUT) {
+        return Ok(Source::path(path));
+    }
+    let mut copy = tempfile::spooled_tempfile(1 << 20);
+    let copied = host::open(path).and_then(|mut input| std::io::copy(&mut input, &mut copy));
+    copied
+        .map(|_| Source::reader(copy))
+        .map_err(Error::io(path))
 }
 
 /// The kind and then the details, as lines and as one object.
@@ -122,8 +146,7 @@ impl Serialize for Members<'_> {
     }
 }
 
-fn inspect_sealed(path: &Path, secret: &SecretArgs, ui: &Ui) -> Outcome {
-    let file = &open_sealed(path)?;
+fn inspect_sealed(file: &SealedFile, secret: &SecretArgs, ui: &Ui) -> Outcome {
     let names = &match secret.is_given() {
         true => file.unlock(&secret.for_opening(file, ui)?)?.names(ui)?,
         false => file.check(ui).map(|()| Vec::new())?,

@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn run(Args { cipher, output }: Args, ui: &Ui) -> Outcome {
-    KeyFile::generate(&cipher).write(&output)?;
+    super::output::write_key(&KeyFile::generate(&cipher), &output, ui)?;
     warn_about(&cipher, ui);
     if !cipher.may_seal() {
         ui.warn(format!("{cipher} may not seal files: {}", cipher.status()));

@@ -1,12 +1,13 @@
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
 
 use keyproof::ciphers::modes::{Mac, MacMode};
+use keyproof::gadgets::host;
 use keyproof::provers::{Error, Progress, Unit};
 use serde_json::json;
 
 use super::args::KeyArgs;
+use super::args::stream;
 use super::{Outcome, Ui};
 
 #[derive(clap::Args)]
@@ -18,6 +19,7 @@ pub struct Args {
     #[arg(long, default_value_t)]
     mode: MacMode,
     /// The message, byte for byte
+    #[arg(value_parser = stream::input())]
     message_file: PathBuf,
 }
 
@@ -26,7 +28,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     let cipher = key.cipher();
     let keyed = cipher.with_key(key.user_key()?)?;
     let failed = Error::io(&args.message_file);
-    let mut file = File::open(&args.message_file).map_err(&failed)?;
+    let mut file = host::open(&args.message_file).map_err(&failed)?;
     let metadata = file.metadata().map_err(&failed)?;
     let tag = if metadata.is_file() {
         ui.begin("authenticating", metadata.len(), Unit::Bytes);

@@ -14,15 +14,18 @@ mod export_bristol;
 mod export_dapp;
 mod export_verilog;
 mod failure;
+mod help;
 mod inspect;
 mod keygen;
 mod mac;
 mod open;
+mod output;
 mod prove;
 mod rounds;
 mod sbox;
 mod seal;
 mod setup;
+mod signals;
 mod ui;
 mod verdict;
 mod verify;
@@ -41,12 +44,14 @@ use ui::Ui;
 #[command(
     name = "keyproof",
     version,
+    help_template = help::template::<Command>(),
     after_help = "Example:
   keyproof keygen -o my.key
   keyproof seal papers --key my.key -o papers.sealed
   keyproof disclose papers.sealed papers/memo.txt --hide 'Jane Doe' --key my.key -o memo.proof
   keyproof verify memo.proof --file papers.sealed
 
+A file may be -, for standard input or output.
 Exit status: 0 done, valid or proved; 1 false, undecided or a wrong key; 2 bad usage or input."
 )]
 struct Cli {
@@ -133,7 +138,13 @@ pub fn main() -> ExitCode {
         Err(help) => help.exit(),
     };
     let ui = Ui::new(cli.json, cli.force);
-    let outcome = run(cli.command, &ui);
+    let outcome = signals::Watch::start()
+        .map_err(Failure::usage)
+        .and_then(|watch| {
+            let outcome = run(cli.command, &ui);
+            watch.give_way();
+            outcome
+        });
     ui.finish(outcome)
 }
 

@@ -1,12 +1,12 @@
 mod function;
 
-use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use keyproof::ciphers::modes::{Mac, MacMode};
 use keyproof::ciphers::{Cipher, Value};
+use keyproof::gadgets::host;
 use keyproof::provers::groth16::ProvingKey;
 use keyproof::provers::openssl::{self, Kdf};
 use keyproof::provers::sealed::{Member, Passage, Unlocked};
@@ -14,9 +14,11 @@ use keyproof::provers::{
     Claim, Error, Output, Plan, Proof, ProofHead, Prover, Source, Statement, System,
 };
 
+use super::args::stream;
 use super::args::{
     self, ChallengeArgs, KeyArgs, SecretArgs, VersionArgs, parse_block, parse_range,
 };
+use super::output::{self, Content};
 use super::verdict::{self, counted};
 use super::{Failure, Outcome, Ui};
 
@@ -96,7 +98,7 @@ enum Command {
         #[arg(long, default_value_t)]
         mode: MacMode,
         /// The message, byte for byte
-        #[arg(long, value_name = "FILE")]
+        #[arg(long, value_name = "FILE", value_parser = stream::input())]
         message: PathBuf,
         /// Fail unless the key gives this tag
         #[arg(long, value_name = "BLOCK")]
@@ -130,7 +132,7 @@ struct Common {
     #[command(flatten)]
     version: VersionArgs,
     /// Prove with Groth16 under this key
-    #[arg(long)]
+    #[arg(long, value_parser = stream::input())]
     pk: Option<PathBuf>,
     /// Where to write the proof
     #[arg(short, long = "out", value_name = "PROOF")]
@@ -140,6 +142,7 @@ struct Common {
 #[derive(clap::Args)]
 struct SealedArgs {
     /// The sealed file
+    #[arg(value_parser = stream::input())]
     sealed: PathBuf,
     #[command(flatten)]
     secret: SecretArgs,
@@ -158,15 +161,16 @@ struct MemberArgs {
 #[derive(clap::Args)]
 struct OpensslArgs {
     /// The encrypted file, binary or base64
+    #[arg(value_parser = stream::input())]
     file: PathBuf,
     /// aes-128 or aes-256
     #[arg(long, required_unless_present = "key")]
     cipher: Option<Cipher>,
     /// The file that holds the raw key
-    #[arg(long, value_name = "FILE", required_unless_present = "passphrase_file")]
+    #[arg(long, value_name = "FILE", required_unless_present = "passphrase_file", value_parser = stream::input())]
     key: Option<PathBuf>,
     /// The file that holds the passphrase, read as OpenSSL reads it
-    #[arg(long, value_name = "FILE", conflicts_with = "key")]
+    #[arg(long, value_name = "FILE", conflicts_with = "key", value_parser = stream::input())]
     passphrase_file: Option<PathBuf>,
     /// The key derivation; md5 was the default before OpenSSL 1.1 [default: sha256]
     #[arg(long, value_parser = ["md5", "sha256", "pbkdf2"], ignore_case = true, conflicts_with = "key")]
@@ -292,7 +296,7 @@ fn expect(option: &str, cipher: &Cipher, expected: Option<String>, actual: &Valu
 
 fn read_message(path: &Path, cipher: &Cipher, mode: MacMode) -> Result<Vec<u8>, Error> {
     let (mut message, limit) = (Vec::new(), Statement::max_mac_bytes(cipher));
-    File::open(path)
+    host::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut message))
         .map_err(Error::io(path))?;
     Statement::mac(cipher, mode, message.len() as u64).map(|_| message)
@@ -359,7 +363,12 @@ impl Common {
         prove: impl FnOnce(&Prover, &mut Output) -> Written,
     ) -> Outcome {
         let challenge = self.challenge.bytes()?.unwrap_or_default();
-        let mut output = ui.output(&self.output, inputs.into_iter().chain(self.pk.as_deref()))?;
+        let mut output = output::start(
+            &self.output,
+            Content::Binary,
+            inputs.into_iter().chain(self.pk.as_deref()),
+            ui,
+        )?;
         let read_key = |path| ProvingKey::read(path, ui).map_err(Failure::reading(path));
         let key = self.pk.as_deref().map(read_key).transpose()?;
         let prover = Prover::new().challenge(&challenge).progress(ui);

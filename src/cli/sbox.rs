@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use keyproof::gadgets::netlist::{Base, Table};
@@ -5,6 +6,8 @@ use keyproof::provers::{Progress, Unit};
 use serde_json::json;
 
 use super::args::read_text;
+use super::args::stream;
+use super::output::{self, Content};
 use super::{Failure, Outcome, Ui};
 
 /// The largest table, with a long comment on each entry, is far smaller.
@@ -15,8 +18,8 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
     after_help = "Example:\n  echo 'C 5 6 B 9 0 A D 3 E F 8 4 7 1 2' > present.txt\n  keyproof sbox present.txt --bristol present.bristol"
 )]
 pub struct Args {
-    /// The entries for inputs 0, 1, 2 and so on, pasted from C, Python or a paper
-    #[arg(value_name = "TABLE_FILE")]
+    /// One table, pasted from a program or a paper: a list, an array, or pairs of input and output
+    #[arg(value_name = "TABLE_FILE", value_parser = stream::input())]
     table: PathBuf,
     /// The base of entries without 0x [default: the one that makes a valid table]
     #[arg(long, value_parser = ["16", "10"])]
@@ -46,7 +49,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     let output = args
         .bristol
         .as_ref()
-        .map(|path| ui.output(path, [&*args.table]))
+        .map(|path| output::start(path, Content::Text, [&*args.table], ui))
         .transpose()?;
     ui.begin("searching for constraints", 1, Unit::Steps);
     let constraints = table.constraints();
@@ -56,8 +59,17 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     let (n, m) = (table.input_bits(), table.output_bits());
     let (ands, depth, xors) = (circuit.ands(), circuit.and_depth(), circuit.xors());
     let [two, four] = [2, 4].map(|lanes| circuit.parallel_ands(lanes));
+    let is_permutation = n == m && HashSet::<&u16>::from_iter(table.entries()).len() == 1 << n;
+    let kind = if is_permutation {
+        "a permutation"
+    } else {
+        "not a permutation"
+    };
     let mut lines = vec![
-        format!("An S-box from {n} bits to {m}."),
+        format!(
+            "An S-box from {n} bits to {m}, with {} entries. It is {kind}.",
+            1 << n
+        ),
         format!("  constraints      {constraints} in R1CS, given that the inputs are bits"),
         format!("  ANDs             {ands}, with {xors} XORs"),
         format!("  AND depth        {depth}"),
@@ -66,7 +78,8 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
         format!("The circuit was checked on all {} inputs.", 1 << n),
     ];
     let mut details = json!({
-        "input_bits": n, "output_bits": m, "constraints": constraints, "ands": ands, "xors": xors,
+        "input_bits": n, "output_bits": m, "permutation": is_permutation,
+        "constraints": constraints, "ands": ands, "xors": xors,
         "and_depth": depth, "ands_2_parallel": two, "ands_4_parallel": four,
     });
     if let Some(mut output) = output {

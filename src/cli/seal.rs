@@ -4,6 +4,8 @@ use keyproof::provers::sealed::{Secret, Skipped, Sources};
 use serde_json::json;
 
 use super::args::SecretArgs;
+use super::args::stream;
+use super::output::{self, Content};
 use super::verdict::{counted, describe_systems};
 use super::{Outcome, Ui};
 
@@ -14,7 +16,7 @@ const GUESSABLE_BITS: usize = 64;
 #[command(after_help = "Example:\n  keyproof seal papers notes.txt --key my.key -o papers.sealed")]
 pub struct Args {
     /// Files and folders; a member's name is its path from the argument's parent
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required = true, value_name = "PATH", value_parser = stream::no_stream("a member needs a name, and its length is sealed first, so it cannot be standard input"))]
     paths: Vec<PathBuf>,
     /// Add a text version of each PDF, .docx, .odt and .eml as NAME.txt, so that it can be quoted and redacted
     #[arg(long)]
@@ -34,7 +36,12 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
         (args.secret.cipher.iter()).fold(Sources::collect(&args.paths)?, Sources::cipher);
     let secret = args.secret.for_sealing(ui)?;
     let member = Some(&*args.output).filter(|output| sources.contains(output));
-    let output = ui.output(&args.output, member.into_iter().chain(args.secret.path()))?;
+    let output = output::start(
+        &args.output,
+        Content::Binary,
+        member.into_iter().chain(args.secret.path()),
+        ui,
+    )?;
     if let Some(path) = args.secret.path().filter(|path| sources.contains(path)) {
         ui.warn(format!(
             "{} is among the files being sealed, so whoever is given the file key gets it too",

@@ -4,6 +4,7 @@ use keyproof::provers::StatementKind;
 use keyproof::provers::groth16::{self, Curve};
 
 use super::args::{StatementArgs, VersionArgs};
+use super::output::{self, Content};
 use super::verdict::describe_statement;
 use super::{Failure, Outcome, Ui};
 
@@ -37,8 +38,13 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     }
     let file = args.options.file.as_deref();
     let (mut pk, mut vk) = (
-        ui.output(&args.pk, file.into_iter().chain([&*args.vk]))?,
-        ui.output(&args.vk, file)?,
+        output::start(
+            &args.pk,
+            Content::Binary,
+            file.into_iter().chain([&*args.vk]),
+            ui,
+        )?,
+        output::start(&args.vk, Content::Binary, file, ui)?,
     );
     let key = groth16::setup(&statement, curve, ui)?;
     let verifying_key = key.verifying_key();

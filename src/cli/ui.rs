@@ -2,23 +2,24 @@
 //! through [`escape`] on the way.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use keyproof::provers::{Existing, Output, Progress, Unit};
+use keyproof::provers::{Existing, Progress, Unit};
 use serde_json::json;
 use zeroize::Zeroizing;
 
+use super::failure::Status;
 use super::{Failure, Outcome, escape};
 
 pub struct Ui {
     json: bool,
     force: bool,
     reported: AtomicBool,
+    stdout_is_taken: AtomicBool,
     last_warning: Mutex<String>,
     bar: Mutex<Option<ProgressBar>>,
 }
@@ -29,6 +30,7 @@ impl Ui {
             json,
             force,
             reported: AtomicBool::new(false),
+            stdout_is_taken: AtomicBool::new(false),
             last_warning: Mutex::default(),
             bar: Mutex::new(None),
         }
@@ -56,8 +58,12 @@ impl Ui {
     pub fn printer(&self) -> Printer {
         self.set_bar(None);
         self.reported.store(true, Ordering::Relaxed);
+        let out: Box<dyn Write> = match self.stdout_is_taken.load(Ordering::Relaxed) {
+            true => Box::new(io::stderr().lock()),
+            false => Box::new(io::stdout().lock()),
+        };
         Printer {
-            out: io::BufWriter::new(io::stdout().lock()),
+            out: io::BufWriter::new(out),
             written: Ok(()),
         }
     }
@@ -81,14 +87,12 @@ impl Ui {
         }
     }
 
-    /// Starts an output file, which may not be one of the command's `inputs`.
-    pub fn output<'a>(
-        &self,
-        path: &Path,
-        inputs: impl IntoIterator<Item = &'a Path>,
-    ) -> Outcome<Output> {
-        check_distinct(path, inputs)?;
-        Ok(Output::create(path, self.existing())?)
+    /// Gives standard output to a file's bytes. The report then goes to standard error.
+    pub fn give_up_stdout(&self) -> Outcome {
+        match self.stdout_is_taken.swap(true, Ordering::Relaxed) {
+            true => Err(Failure::usage("only one output can be standard output")),
+            false => Ok(()),
+        }
     }
 
     /// Asks for a passphrase, on a terminal only.
@@ -109,11 +113,14 @@ impl Ui {
         let Err(failure) = outcome else {
             return ExitCode::SUCCESS;
         };
+        if failure.status == Status::ClosedPipe {
+            return ExitCode::from(failure.status as u8);
+        }
         if self.json && !self.reported.load(Ordering::Relaxed) {
             _ = self.report([""; 0], json!({ "error": failure.message }));
         }
         say("error", &failure.message);
-        ExitCode::from(if failure.is_verdict { 1 } else { 2 })
+        ExitCode::from(failure.status as u8)
     }
 
     fn set_bar(&self, bar: Option<ProgressBar>) {
@@ -126,7 +133,7 @@ impl Ui {
 }
 
 pub struct Printer {
-    out: io::BufWriter<io::StdoutLock<'static>>,
+    out: io::BufWriter<Box<dyn Write>>,
     written: io::Result<()>,
 }
 
@@ -177,23 +184,6 @@ impl Progress for Ui {
         {
             bar.inc(amount);
         }
-    }
-}
-
-/// Refuses an output that would replace something the command reads, such as a bare key.
-pub fn check_distinct<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Outcome {
-    let Ok(real) = output.canonicalize() else {
-        return Ok(());
-    };
-    match inputs
-        .into_iter()
-        .any(|input| input.canonicalize().is_ok_and(|input| input == real))
-    {
-        true => Err(Failure::usage(format!(
-            "{} is an input, so it cannot be the output",
-            output.display()
-        ))),
-        false => Ok(()),
     }
 }
 

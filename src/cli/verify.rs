@@ -10,10 +10,12 @@ use keyproof::provers::{
 };
 use serde_json::json;
 
+use super::args::stream;
 use super::args::{
     ChallengeArgs, CircuitArgs, indexed, parse_bits, parse_block, parse_range, read_bytes,
     warn_about,
 };
+use super::output::{self, Content};
 use super::verdict::{self, counted};
 use super::{Failure, Outcome, Ui, documents, escape, verify_snarkjs};
 
@@ -27,12 +29,13 @@ const WIDEST_VALUE: usize = 1 << 14;
   keyproof verify proof.json --public-signals public.json --vk verification_key.json")]
 pub struct Args {
     /// The proof
+    #[arg(value_parser = stream::input())]
     proof: PathBuf,
     /// The verifying key of a Groth16 setup that you trust
-    #[arg(long)]
+    #[arg(long, value_parser = stream::input())]
     vk: Option<PathBuf>,
     /// The public signals, if the proof is snarkjs's JSON
-    #[arg(long, value_name = "FILE", requires = "vk", conflicts_with_all = ["Expectations", "CircuitArgs",  "challenge", "challenge_hex"])]
+    #[arg(long, value_name = "FILE", requires = "vk", conflicts_with_all = ["Expectations", "CircuitArgs",  "challenge", "challenge_hex"], value_parser = stream::input())]
     public_signals: Option<PathBuf>,
     #[command(flatten)]
     challenge: ChallengeArgs,
@@ -45,7 +48,7 @@ pub struct Args {
 #[derive(clap::Args)]
 struct Expectations {
     /// Your own copy of the sealed file, OpenSSL file, MAC message, circuit or AEAD ciphertext
-    #[arg(long)]
+    #[arg(long, value_parser = stream::input())]
     file: Option<PathBuf>,
     /// Write the disclosed bytes to this file, or a disclosure's documents to this folder
     #[arg(short = 'o', long = "out", value_name = "OUT")]
@@ -87,7 +90,7 @@ struct Expectations {
     #[arg(long, value_name = "HEX")]
     nonce: Option<String>,
     /// Your own copy of the associated data of an `aead` [default: none]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = stream::input())]
     ad: Option<PathBuf>,
     /// Expect this ciphertext; `block` requires it
     #[arg(long, value_name = "BLOCK")]
@@ -161,13 +164,18 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
             })
             .transpose()
     };
+    if kind == StatementKind::Disclosure && expected.out.as_deref().is_some_and(stream::is_stream) {
+        return Err(Failure::usage(
+            "a disclosure's documents need a folder; without -o they are printed",
+        ));
+    }
     let inputs = [Some(&args.proof), args.vk.as_ref(), expected.file.as_ref()];
     let inputs = inputs.into_iter().flatten().map(PathBuf::as_path);
     let output = expected
         .out
         .as_ref()
         .filter(|_| kind != StatementKind::Disclosure)
-        .map(|path| ui.output(path, inputs.clone()))
+        .map(|path| output::start(path, Content::Binary, inputs.clone(), ui))
         .transpose()?;
 
     let verifier = Verifier::new().progress(ui);
@@ -233,6 +241,7 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
     let (before, mut after) = (&lines[..claim_lines], lines[claim_lines..].to_vec());
     let mut paths = Vec::new();
     if let Some(folder) = &expected.out {
+        output::point_out_leftovers(folder, ui);
         paths = documents::write(shown, folder, inputs.collect(), ui)?;
         let count = counted(paths.len() as u64, "document");
         after.push(format!("Wrote {count} into {}.", folder.display()));
@@ -316,6 +325,9 @@ fn describe(
             escape::label(proof.challenge())
         ),
     });
+    if key.is_some_and(|key| !key.knows_its_circuit()) {
+        lines.push("This key names no circuit. The proof is worth nothing unless the key was made for exactly this statement, with these public inputs; its .zkey would show that.".into());
+    }
     lines.push(match key.map(|key| hex::encode(key.fingerprint())) {
         Some(setup) => {
             details["setup"] = setup.clone().into();

@@ -285,6 +285,19 @@ fn a_document_cannot_imitate_a_gap_or_reorder_itself() {
 }
 
 #[test]
+fn a_whole_document_cannot_pass_for_a_redacted_one() {
+    let fake = "⟦3 bytes hidden⟧".as_bytes();
+    let sandbox = sealed("aes-256", &[("Redacted-memo", fake), ("memo", b"by Doe")]);
+    sandbox.ok("disclose s d --hide Doe --key k -o p");
+    sandbox.ok("verify p --file s -o o");
+    assert_eq!(sandbox.read("o/d/whole-Redacted-memo"), fake);
+    assert_eq!(
+        sandbox.read("o/d/redacted-memo"),
+        "by ⟦3 bytes hidden⟧".as_bytes()
+    );
+}
+
+#[test]
 fn a_name_that_is_struck_to_dots_stays_in_the_folder() {
     let sandbox = sealed(
         "aes-256",

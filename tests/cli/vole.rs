@@ -137,3 +137,54 @@ fn a_long_excerpt_is_windows_that_are_read_as_a_stream() {
         sandbox.fails("verify bad --file sealed -o shown", status, cause);
     }
 }
+
+/// The tags are RFC 4493's second example and SP 800-232's first.
+#[test]
+fn tags_and_openssl_files_are_proved_and_bound_to_their_bytes() {
+    let sandbox = crate::fixtures::copy();
+    sandbox.write("cmac.key", "2b7e151628aed2a6abf7158809cf4f3c");
+    sandbox.write("ascon.key", "000102030405060708090a0b0c0d0e0f");
+    sandbox.write(
+        "message",
+        0x6bc1bee22e409f96e93d7e117393172a_u128.to_be_bytes(),
+    );
+    let cmac = "--cipher aes-128 --mode cmac --tag 070a16b46b4d4144f79bdd9dd04a287c";
+    let ascon = "--nonce 101112131415161718191a1b1c1d1e1f --tag 4f9c278211bec9316bf68f46ee8b2ec6";
+    let openssl = "numbers.aes128 --cipher aes-128 --range 16..64";
+    for (prove, verify) in [
+        (
+            format!("mac --key cmac.key --message message {cmac}"),
+            format!("message {cmac}"),
+        ),
+        (
+            format!("aead empty.bin --key ascon.key {ascon}"),
+            format!("empty.bin {ascon}"),
+        ),
+        (
+            format!("openssl {openssl} --passphrase-file passphrase.txt --kdf pbkdf2"),
+            openssl.into(),
+        ),
+    ] {
+        sandbox.ok(&format!("prove {prove} --system vole -o p --force"));
+        sandbox.ok(&format!("verify p --file {verify}"));
+    }
+    let mut proof = sandbox.read("p");
+    let text = sandbox.json(&format!("verify p --file {openssl}"))["text"].clone();
+    let text = text.as_str().unwrap().as_bytes();
+    let at = proof
+        .windows(text.len())
+        .position(|run| run == text)
+        .unwrap();
+    proof[at] ^= 1;
+    sandbox.write("p", proof);
+    sandbox.fails(&format!("verify p --file {openssl}"), 1, "does not hold");
+    sandbox.ok(&format!(
+        "prove mac --key cmac.key --message message {cmac} --system vole -o p --force"
+    ));
+    sandbox.write("message", [0; 16]);
+    sandbox.fails(
+        &format!("verify p --file message {cmac}"),
+        1,
+        "does not hold",
+    );
+}

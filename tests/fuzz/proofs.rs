@@ -5,7 +5,8 @@ use keyproof::ciphers::{Cipher, Key};
 use keyproof::provers::groth16::{self, BareProof, Curve};
 use keyproof::provers::sealed::{SealedFile, Secret};
 use keyproof::provers::{
-    KeyFile, Proof, Prover, Selection, Silent, Source, Statement, StatementKind, System, Verifier,
+    KeyFile, Proof, ProofReader, Prover, Selection, Silent, Source, Statement, StatementKind,
+    System, Verifier,
 };
 
 use crate::handwritten::{Sealer, string};
@@ -62,7 +63,13 @@ fn cut_members(file: &mut Cutter) {
 
 /// A proof, if these bytes are its one encoding. All that `inspect` and `export` ask of it is asked.
 pub fn parse(bytes: &[u8]) -> Option<Proof> {
-    let proof = unless_malformed(Proof::from_bytes(bytes))?;
+    let streamed = ProofReader::new(&Source::bytes(bytes.to_vec())).and_then(ProofReader::skip);
+    let proof = unless_malformed(Proof::from_bytes(bytes));
+    assert_eq!(
+        unless_malformed(streamed).as_ref(),
+        proof.as_ref().map(Proof::head)
+    );
+    let proof = proof?;
     assert_eq!(proof.to_bytes(), bytes);
     assert!(!proof.statement().to_string().is_empty() && proof.window_count() > 0);
     if let Ok(bare) = BareProof::of(&proof, 0) {
@@ -76,7 +83,8 @@ fn fuzz_proofs<'a>(proofs: &[Proof], verifier: impl Fn(usize) -> Verifier<'a>) {
     let samples: Vec<Sample> = proofs.iter().map(|proof| cut(&proof.to_bytes())).collect();
     fuzz(&samples, |number, bytes| {
         parse(bytes).is_some_and(|proof| {
-            let valid = verifier(number).verify(&proof).is_ok();
+            let reader = ProofReader::new(&Source::bytes(bytes.to_vec())).unwrap();
+            let valid = verifier(number).verify_reader(reader).is_ok();
             assert!(!valid || proofs.contains(&proof));
             valid
         })

@@ -46,7 +46,6 @@ mod system;
 mod tactic;
 mod witnesses;
 
-use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::Path;
 
@@ -74,7 +73,7 @@ pub fn audit(r1cs: &[u8]) -> Result<Report, Error> {
 
 /// As [`audit`], for a file. One that is past a limit is refused without being read whole.
 pub fn audit_file(path: impl AsRef<Path>) -> Result<Report, Error> {
-    let file = File::open(path)?;
+    let file = keyproof_gadgets::host::open(path.as_ref())?;
     match file.metadata()?.is_file() {
         true => audit_source(BufReader::new(file)),
         false => audit(&sections::buffer(file)?),

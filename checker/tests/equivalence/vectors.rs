@@ -108,7 +108,7 @@ fn vectors_that_no_column_would_read_are_refused() {
 
 #[test]
 fn a_byte_string_has_the_length_of_its_digits() {
-    let file = include_str!("../../vectors/ascon-aead128.json");
+    let file = include_str!("../../../vectors/ascon-aead128.json");
     let file: serde_json::Value = serde_json::from_str(file).unwrap();
     let mut vectors = file["vectors"].as_array().unwrap().iter();
     let vector = vectors.find(|vector| vector["ad"] != "").unwrap();

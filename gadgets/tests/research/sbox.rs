@@ -111,12 +111,81 @@ fn pasted_tables_are_read() {
         "C56B90AD3EF84712",
         "x 0123456789ABCDEF\nS(x) C56B90AD3EF84712",
         "x 0 1 2 3 4 5 6 7\nS(x) 12 5 6 11 9 0 10 13\nx 8 9 10 11 12 13 14 15\nS(x) 3 14 15 8 4 7 1 2",
+        "x F E D C B A 9 8 7 6 5 4 3 2 1 0\nf(x) 2 1 7 4 8 F E 3 D A 0 9 B 6 5 C",
+        "const SBOX: [u8; 16] = [0xc_u8, 5, 6, 11, 9, 0, 10, 13, 3, 14, 15, 8, 4, 7, 1, 2];",
+        "from sage.crypto.sbox import SBox\nS = SBox(12,5,6,11,9,0,10,13,3,14,15,8,4,7,1,2)\nS(3)",
+        "S = np.array([[12,5,6,11],[9,0,10,13],[3,14,15,8],[4,7,1,2]], dtype=np.uint8)",
+        "sbox = 12, 5, 6, 11, 9, 0, 10, 13, 3, 14, 15, 8, 4, 7, 1, 2",
+        "  0 1 2 3\n0 C 5 6 B\n1 9 0 A D\n2 3 E F 8\n3 4 7 1 2",
+        "0: C 5 6 B\n4: 9 0 A D\n8: 3 E F 8\nC: 4 7 1 2",
+        "Table 1, of 2007\n\n| x | 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9 | A | B | C | D | E | F |\n|:--|--|\n\
+         | **S(x)** | C | 5 | 6 | B | 9 | 0 | A | D | 3 | E | F | 8 | 4 | 7 | 1 | 2 |\n",
     ] {
         assert_eq!(
             Table::parse(text, None, None),
             Table::new(present::SBOX, 4),
             "{text}"
         );
+    }
+}
+
+/// PRESENT's pairs, last first, each as `write` has it.
+fn pairs(write: fn(usize, u8) -> String) -> String {
+    (0..16).rev().map(|x| write(x, present::SBOX[x])).collect()
+}
+
+#[test]
+fn pairs_of_input_and_output_are_read() {
+    let two_columns = |x: usize| {
+        format!(
+            "{x} {} {} {}\n",
+            present::SBOX[x],
+            x + 8,
+            present::SBOX[x + 8]
+        )
+    };
+    for text in [
+        pairs(|x, y| format!("{x},{y}\r")),
+        pairs(|x, y| format!("{x:04b}\t{y:04b}\n")),
+        pairs(|x, y| format!("{x:X} -> {y:X}\n")),
+        pairs(|x, y| format!("S[{x}] = {y};\n")),
+        pairs(|x, y| format!("4'h{x:x}: b = 4'h{y:x};\n")),
+        pairs(|x, y| format!("case {x}:\n  return {y};\n")) + "default: return 0;",
+        pairs(|x, y| format!("{x} => {y},\n")).replace("15 =>", "_ =>"),
+        format!("sbox = {{{}}}", pairs(|x, y| format!("{x:#x}: {y:#x}, "))),
+        format!("S = [{}]", pairs(|x, y| format!("({x}, {y}), "))),
+        format!("x,S(x)\n{}", pairs(|x, y| format!("{x},{y}\n"))),
+        format!(
+            "| Input | Output |\n|---|---|\n{}",
+            pairs(|x, y| format!("| {x} | {y:#X} |\n"))
+        ),
+        format!(
+            "x S(x) x S(x)\n{}",
+            (0..8).map(two_columns).collect::<String>()
+        ),
+    ] {
+        let found = Table::parse(&text, None, None);
+        assert_eq!(found, Table::new(present::SBOX, 4), "{text}");
+    }
+}
+
+#[test]
+fn two_tables_are_never_read_as_one() {
+    let list = "12, 5, 6, 11, 9, 0, 10, 13, 3, 14, 15, 8, 4, 7, 1, 2";
+    for text in [
+        format!("a = [{list}]\nb = [{list}]"),
+        format!("[{list}] [{list}]"),
+        format!("S = [[{list}], [{list}]]"),
+        format!("{list}\n\n{list}"),
+        format!("{list}, {list}"),
+        format!("S0(x) {list}\nS1(x) {list}"),
+        format!("S = [{list}]\n{list}"),
+        pairs(|x, y| format!("{x} => {y},\n")).repeat(2),
+        pairs(|x, y| format!("{x}: {y},\n")) + &format!("inverse = [{list}]"),
+        format!("x S(x) T(x)\n{}", pairs(|x, y| format!("{x} {y} {y}\n"))),
+    ] {
+        let message = Table::parse(&text, None, None).unwrap_err().to_string();
+        assert!(message.contains("two tables"), "{text}: {message}");
     }
 }
 
@@ -141,8 +210,9 @@ fn a_doubtful_table_is_refused_with_the_cause() {
             "0 1 2 3 4 5 6 7 8 9 A B C D E F\nC 5 6 B 9 0 A D 3 E F 8 4 7 1 2",
             "row of inputs",
         ),
-        ("x 7 6 5 4 3 2 1 0\nS(x) 2 5 4 7 6 3 1 0", "count up"),
-        ("x S(x)\n0 1\n1 3\n2 0\n3 2", "count up"),
+        ("x 7 6 5 4 3 2 1 1\nS(x) 2 5 4 7 6 3 1 0", "once each"),
+        ("x S(x)\n0 1\n1 3\n2 0\n3 2", "has 4"),
+        ("0 2 1 5 2 4 3 7 4 6 5 3 6 1 7 0", "every second number"),
         (both, "does not fit"),
         ("1 2 3", "has 3"),
         ("", "has 0"),

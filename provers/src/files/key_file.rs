@@ -1,8 +1,6 @@
 //! Keys and passphrases, as people keep them.
 
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use keyproof_ciphers::{Cipher, Domain, Key};
@@ -11,8 +9,12 @@ use rand::rngs::OsRng;
 use unicode_normalization::UnicodeNormalization;
 use zeroize::Zeroizing;
 
-use super::kind::{KEY_MAGIC as MAGIC, MAX_SECRET_BYTES as MAX_BYTES, meaningful_lines};
-use crate::{Error, Existing, FileKind, Output};
+use super::kind::KEY_MAGIC as MAGIC;
+use super::secret_text::{self, meaningful_lines};
+use super::source::MAX_SECRET_BYTES as MAX_BYTES;
+use crate::{Error, Existing, FileKind, Output, Source};
+
+const FIELDS: &str = "it needs one \"cipher:\" line and one \"key:\" line";
 
 /// What a key is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,8 +45,8 @@ pub struct KeyFile {
     pub(crate) kind: KeyKind,
     pub(crate) cipher: Cipher,
     pub(crate) key: Key,
-    /// Whether it was written with too few digits.
-    short: bool,
+    /// The digits that it was written with, if they were too few.
+    short: Option<usize>,
 }
 
 impl KeyFile {
@@ -59,7 +61,7 @@ impl KeyFile {
             kind,
             cipher: cipher.clone(),
             key,
-            short: false,
+            short: None,
         }
     }
 
@@ -83,33 +85,27 @@ impl KeyFile {
         let mut text = decode(bytes).ok_or_else(|| malformed("it is not UTF-8 text"))?;
         text.make_ascii_lowercase();
         let lines: Vec<&str> = meaningful_lines(&text).collect();
-        let (kind, cipher, digits) = match lines[..] {
+        let (kind, cipher, lines) = match lines[..] {
             [] => return Err(malformed("it is empty")),
             [first, ref fields @ ..] if first.starts_with(MAGIC) => parse_fields(first, fields)?,
-            [value] => {
-                let hint = "the key file holds only a value; name its cipher with --cipher";
-                (
-                    KeyKind::Bare,
-                    bare_cipher.ok_or(Error::Usage(hint.into()))?.clone(),
-                    value,
-                )
-            }
-            _ => {
-                return Err(malformed(
-                    "it has several lines, and no \"keyproof-key\" line first",
-                ));
-            }
+            [_, ref rest @ ..] => match bare_cipher {
+                Some(cipher) => (KeyKind::Bare, cipher.clone(), lines),
+                None if rest.iter().any(|line| line.contains("key")) => {
+                    return Err(malformed("it has no \"keyproof-key\" line first"));
+                }
+                None => {
+                    let hint = "the key file holds only a value; name its cipher with --cipher";
+                    return Err(Error::Usage(hint.into()));
+                }
+            },
         };
         let domain = cipher.key_domain();
-        let value = domain.parse(digits);
-        let value = value.map_err(|error| malformed(&format!("for {cipher}, {error}")))?;
-        let digits = digits.strip_prefix("0x").unwrap_or(digits);
+        let (value, digits) = secret_text::value(&lines, domain)
+            .map_err(|reason| malformed(&format!("for {cipher}, {reason}")))?;
         let short = match domain {
-            Domain::Bits(width) => {
-                digits.chars().filter(char::is_ascii_hexdigit).count() < width.div_ceil(4)
-            }
-            // Decimal is not padded. A random key is this small once in 2^32.
-            Domain::Field(_) => value.bit_length() + 33 < domain.bits(),
+            Domain::Bits(width) => digits < width.div_ceil(4),
+            // Decimal is not padded. A random key is this small once in 2^32, and a tiny one is meant.
+            Domain::Field(_) => (33..domain.bits() - 33).contains(&value.bit_length()),
         };
         if short && kind != KeyKind::Bare && cipher.field().is_none() {
             return Err(malformed("the key is cut short"));
@@ -118,13 +114,13 @@ impl KeyFile {
             kind,
             cipher,
             key: Key::new(value),
-            short,
+            short: short.then_some(digits),
         })
     }
 
     /// Writes the key where no file is yet, readable by its owner alone.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let mut output =
+        let output =
             Output::create_private(&path, Existing::Refuse).map_err(|error| match error {
                 Error::Exists(path) => Error::Usage(format!(
                     "{} already exists, and a key never replaces a file",
@@ -132,6 +128,12 @@ impl KeyFile {
                 )),
                 other => other,
             })?;
+        self.write_to(output)
+    }
+
+    /// Writes the key, and commits the output.
+    #[doc(hidden)]
+    pub fn write_to(&self, mut output: Output) -> Result<(), Error> {
         let field = if self.kind == KeyKind::File {
             "file-key"
         } else {
@@ -157,16 +159,15 @@ impl KeyFile {
     }
 
     /// What to tell the user of a key that has too few digits, as one that was cut in copying has.
-    /// A value below 2^32, such as `1`, is taken to be meant.
     pub fn warning(&self) -> Option<String> {
-        let wanted = match self.cipher.key_domain() {
-            Domain::Bits(width) => format!("the {} hex digits", width.div_ceil(4)),
-            Domain::Field(_) => "the digits".into(),
+        let full = match self.cipher.key_domain() {
+            Domain::Bits(width) => format!("{} hex digits", width.div_ceil(4)),
+            Domain::Field(_) => "about 76".into(),
         };
-        (self.short && self.key.expose().bit_length() > 32).then(|| {
+        self.short.map(|digits| {
             format!(
-                "the key has fewer than {wanted} of a full key for {}, so it is read with zeros in \
-                 front; check that it is whole, and for this cipher",
+                "the key has fewer digits than a full key for {}: {digits}, and not {full}. It is \
+                 read with zeros in front; check that it is whole, and for this cipher",
                 self.cipher
             )
         })
@@ -185,33 +186,41 @@ impl KeyFile {
     }
 }
 
-fn parse_fields<'a>(first: &str, fields: &[&'a str]) -> Result<(KeyKind, Cipher, &'a str), Error> {
+/// The key's kind, its cipher and the lines of its value.
+fn parse_fields<'a>(
+    first: &str,
+    fields: &[&'a str],
+) -> Result<(KeyKind, Cipher, Vec<&'a str>), Error> {
     let malformed = |reason: &str| FileKind::Key.malformed(reason);
     match first[MAGIC.len()..].trim().parse::<u64>() {
         Ok(1) => {}
         Ok(2..) => return Err(Error::Newer(FileKind::Key)),
         _ => return Err(malformed("its first line should be \"keyproof-key 1\"")),
     }
-    let field = |name: &str| {
-        let pairs = fields.iter().filter_map(|line| line.split_once(':'));
-        pairs
-            .filter(|(found, _)| found.trim() == name)
-            .map(|(_, value)| value.trim())
-            .next()
-    };
-    let (kind, cipher, digits) = match (
-        fields.len(),
-        field("cipher"),
-        field("key"),
-        field("file-key"),
-    ) {
-        (2, Some(cipher), Some(digits), None) => (KeyKind::User, cipher, digits),
-        (2, Some(cipher), None, Some(digits)) => (KeyKind::File, cipher, digits),
-        _ => {
-            return Err(malformed(
-                "it needs one \"cipher:\" line and one \"key:\" line",
-            ));
+    let (mut ciphers, mut kinds, mut digits, mut in_key) = (vec![], vec![], vec![], false);
+    for &line in fields {
+        let named = line
+            .split_once(':')
+            .map(|(name, value)| (name.trim(), value.trim()));
+        match named {
+            Some(("cipher", name)) => ciphers.push(name),
+            Some(("key", _)) => kinds.push(KeyKind::User),
+            Some(("file-key", _)) => kinds.push(KeyKind::File),
+            _ if in_key => {
+                digits.push(line);
+                continue;
+            }
+            _ => return Err(malformed(FIELDS)),
         }
+        in_key = named.is_some_and(|(name, _)| name != "cipher");
+        digits.extend(
+            named
+                .map(|(_, value)| value)
+                .filter(|value| in_key && !value.is_empty()),
+        );
+    }
+    let (&[cipher], &[kind]) = (&ciphers[..], &kinds[..]) else {
+        return Err(malformed(FIELDS));
     };
     // The parser's own message would repeat the line, which in a garbled file may be the key.
     Ok((
@@ -229,11 +238,9 @@ fn decode(bytes: &[u8]) -> Option<Zeroizing<String>> {
     Some(Zeroizing::new(text.into_owned())).filter(|text| !damaged && !text.contains('\0'))
 }
 
-/// Reads into a buffer that never moves, so that one wipe removes every copy.
 pub(crate) fn read_secret(path: &Path) -> Result<Zeroizing<Vec<u8>>, Error> {
-    let mut bytes = Zeroizing::new(Vec::with_capacity(2 * MAX_BYTES));
-    let read = File::open(path).and_then(|f| f.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
-    if read.map_err(Error::io(path))? > MAX_BYTES {
+    let bytes = Source::path(path).start()?;
+    if bytes.len() > MAX_BYTES {
         let path = path.display();
         return Err(Error::Usage(format!(
             "{path} is over {MAX_BYTES} bytes, too long for a secret"

@@ -7,4 +7,5 @@ pub mod openssl;
 pub(crate) mod output;
 pub(crate) mod range;
 pub mod sealed;
+pub(crate) mod secret_text;
 pub(crate) mod source;

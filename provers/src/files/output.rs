@@ -1,10 +1,14 @@
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use keyproof_gadgets::host::Unfinished;
 use tempfile::NamedTempFile;
 
 use crate::{Error, FileKind};
+
+const PREFIX: &str = ".keyproof-";
+const SUFFIX: &str = ".partial";
 
 /// What to do when an output is already there. A key file is never replaced.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,9 +55,17 @@ impl Existing {
 /// ```
 #[derive(Debug)]
 pub struct Output {
-    file: NamedTempFile,
+    target: Target,
     path: PathBuf,
     existing: Existing,
+}
+
+#[derive(Debug)]
+enum Target {
+    File(Unfinished<NamedTempFile>),
+    Standard,
+    /// Standard output, for which the bytes wait in a file that has no name.
+    HeldBack(File),
 }
 
 impl Output {
@@ -71,13 +83,63 @@ impl Output {
         existing.check(path)?;
         let folder = parent(path);
         fs::metadata(folder).map_err(Error::io(folder))?;
+        let file = Unfinished::new(|| temporary(mode).tempfile_in(folder));
         Ok(Self {
-            file: temporary(mode)
-                .tempfile_in(folder)
-                .map_err(Error::io(path))?,
+            target: Target::File(file.map_err(Error::io(path))?),
             path: path.to_owned(),
             existing,
         })
+    }
+
+    /// Standard output, whose path is `-`.
+    #[doc(hidden)]
+    pub fn standard() -> Self {
+        Self {
+            target: Target::Standard,
+            path: "-".into(),
+            existing: Existing::Refuse,
+        }
+    }
+
+    /// The files and folders in `folder` that a killed process left.
+    #[doc(hidden)]
+    pub fn left_in(folder: &Path) -> Vec<PathBuf> {
+        let is_ours = |name: &str| name.starts_with(PREFIX) && name.ends_with(SUFFIX);
+        let is_left = |entry: &fs::DirEntry| {
+            entry.file_name().to_str().is_some_and(is_ours)
+                && entry
+                    .file_type()
+                    .is_ok_and(|kind| kind.is_file() || kind.is_dir())
+                && File::open(entry.path()).is_ok_and(|file| file.try_lock_shared().is_ok())
+        };
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries.filter(is_left).map(|entry| entry.path()).collect()
+    }
+
+    /// Lets nothing be seen before [`commit`](Self::commit), even on standard output.
+    pub(crate) fn held_back(mut self) -> Result<Self, Error> {
+        if let Target::Standard = self.target {
+            let file = tempfile::tempfile().map_err(Error::io(&std::env::temp_dir()))?;
+            self.target = Target::HeldBack(file);
+        }
+        Ok(self)
+    }
+
+    /// None for standard output, unless it is held back.
+    fn file(&self) -> Option<&File> {
+        match &self.target {
+            Target::File(file) => Some(file.as_file()),
+            Target::Standard => None,
+            Target::HeldBack(file) => Some(file),
+        }
+    }
+
+    fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+        let written = match self.file() {
+            Some(mut file) => write(&mut file),
+            None => write(&mut io::stdout().lock()),
+        };
+        written.map_err(Error::io(&self.path))
     }
 
     /// Where the file will appear.
@@ -87,52 +149,57 @@ impl Output {
 
     /// Appends bytes.
     pub fn append(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.file
-            .as_file()
-            .write_all(bytes)
-            .map_err(Error::io(&self.path))
+        self.write(|out| out.write_all(bytes))
     }
 
     /// Appends whatever `write` writes, through a buffer.
     #[doc(hidden)]
     pub fn append_with(
         &mut self,
-        write: impl FnOnce(&mut io::BufWriter<&fs::File>) -> io::Result<()>,
+        write: impl FnOnce(&mut io::BufWriter<&mut dyn Write>) -> io::Result<()>,
     ) -> Result<(), Error> {
-        let mut buffered = io::BufWriter::new(self.file.as_file());
-        write(&mut buffered)
-            .and_then(|()| buffered.flush())
-            .map_err(Error::io(&self.path))
+        self.write(|out| {
+            let mut buffered = io::BufWriter::new(out);
+            write(&mut buffered).and_then(|()| buffered.flush())
+        })
     }
 
     pub(crate) fn rewind(&mut self) -> Result<(), Error> {
-        self.file.rewind().map_err(Error::io(&self.path))
+        let mut file = self.file().expect("it is held back");
+        file.rewind().map_err(Error::io(&self.path))
     }
 
     pub(crate) fn sync(&self) -> Result<(), Error> {
-        self.file
-            .as_file()
-            .sync_all()
-            .map_err(Error::io(&self.path))
+        let synced = self.file().map_or(Ok(()), File::sync_all);
+        synced.map_err(Error::io(&self.path))
     }
 
     /// Puts the file in its place.
     pub fn commit(self) -> Result<(), Error> {
-        self.existing.check(&self.path)?;
-        let placed = match self.existing {
-            Existing::Refuse => self.file.persist_noclobber(&self.path),
-            Existing::Replace => self.file.persist(&self.path),
+        let placed = match self.target {
+            Target::File(file) => {
+                self.existing.check(&self.path)?;
+                let place = |file: NamedTempFile| match self.existing {
+                    Existing::Refuse => file.persist_noclobber(&self.path),
+                    Existing::Replace => file.persist(&self.path),
+                };
+                file.finish(place)
+                    .map(drop)
+                    .map_err(|failure| failure.error)
+            }
+            Target::Standard => io::stdout().flush(),
+            Target::HeldBack(mut file) => (file.rewind())
+                .and_then(|()| io::copy(&mut file, &mut io::stdout().lock()))
+                .and_then(|_| io::stdout().flush()),
         };
-        placed
-            .map(drop)
-            .map_err(|failure| Error::io(&self.path)(failure.error))
+        placed.map_err(Error::io(&self.path))
     }
 }
 
 /// Names temporary files and folders so that one left by a kill does not look like a result.
 pub(crate) fn temporary(mode: u32) -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".keyproof-").suffix(".partial");
+    builder.prefix(PREFIX).suffix(SUFFIX);
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
     #[cfg(not(unix))]

@@ -1,12 +1,17 @@
 //! Where a file's bytes come from.
 
 use std::fmt;
-use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use keyproof_gadgets::host;
+use zeroize::Zeroizing;
+
 use crate::Error;
+
+/// The longest key or passphrase file.
+pub(super) const MAX_SECRET_BYTES: usize = 1 << 16;
 
 trait Stream: Read + Seek + Send {}
 
@@ -69,6 +74,16 @@ impl Source {
         Error::io(&self.path)
     }
 
+    /// Its first bytes: one more than a secret's file may have. They are read into a buffer that
+    /// never moves, so that one wipe removes every copy.
+    #[doc(hidden)]
+    pub fn start(&self) -> Result<Zeroizing<Vec<u8>>, Error> {
+        let mut bytes = Zeroizing::new(Vec::with_capacity(2 * MAX_SECRET_BYTES));
+        let mut pass = self.open_at(0)?.take(MAX_SECRET_BYTES as u64 + 1);
+        pass.read_to_end(&mut bytes).map_err(self.failed())?;
+        Ok(bytes)
+    }
+
     /// Starts a pass from byte `position`. One from byte 0 works on a pipe too.
     pub(crate) fn open_at(&self, position: u64) -> Result<Pass, Error> {
         let open = || match &self.stream {
@@ -77,7 +92,7 @@ impl Source {
                 reader: Box::new(Shared(Arc::clone(stream), position)),
             }),
             None => {
-                let mut file = File::open(&self.path)?;
+                let mut file = host::open(&self.path)?;
                 let about = file.metadata()?;
                 if position > 0 {
                     file.seek(SeekFrom::Start(position))?;

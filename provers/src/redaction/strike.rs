@@ -64,11 +64,10 @@ impl Striker<'_> {
                 Some(doubt) => refused.push((member, doubt)),
                 None => {}
             }
-            let length = file.header.members[member].content;
             members.push(Shown {
                 member,
                 name,
-                content: self.shown(&asked.content, length, found, &kept),
+                content: self.shown(member, Part::Content, &asked.content, found, &kept),
             });
         }
         body.map(Body::finish).transpose()?;
@@ -135,10 +134,23 @@ impl Striker<'_> {
         if found.doubt.is_some() {
             wanted.clear();
         }
-        self.shown(&wanted, length, found, &kept)
+        self.shown(member, Part::Name, &wanted, found, &kept)
     }
 
-    fn shown(&mut self, wanted: &Ranges, length: u64, found: Findings, kept: &Kept) -> Ranges {
+    fn shown(
+        &mut self,
+        member: usize,
+        part: Part,
+        wanted: &Ranges,
+        found: Findings,
+        kept: &Kept,
+    ) -> Ranges {
+        let lengths = &self.unlocked.file.header.members[member];
+        let length = if part == Part::Name {
+            lengths.name
+        } else {
+            lengths.content
+        };
         for (total, count) in self.matches.iter_mut().zip(found.counts) {
             *total += count;
         }
@@ -147,13 +159,33 @@ impl Striker<'_> {
             self.warnings.insert(Warning::GapLengths);
         }
         let mut gaps = found.places;
-        gaps.extend(ranges::complement(wanted, length));
+        let unwanted = ranges::complement(wanted, length);
+        gaps.extend_from_slice(&unwanted);
         gaps = ranges::union(gaps);
         if pad > 1 {
+            let before = ranges::bytes(&gaps);
             gaps = ranges::pad(gaps, pad, length, |at| kept.splits_a_character(at));
+            if !unwanted.is_empty() && ranges::bytes(&gaps) > before {
+                self.warnings.insert(Warning::PassageCut(member));
+            }
         }
         let lone = (found.words.iter()).filter(|(_, place)| !ranges::touches(&gaps, place));
-        (self.warnings).extend(lone.map(|(text, _)| Warning::WordShown(*text)));
+        for &(text, ref place) in lone {
+            let is_same = |known: &Warning| matches!(known, Warning::WordShown { text: own, .. } if *own == text);
+            if !self
+                .warnings
+                .iter()
+                .take_while(|known| **known < Warning::InsideWord(0))
+                .any(is_same)
+            {
+                let offset = (part == Part::Content).then_some(place.start);
+                self.warnings.insert(Warning::WordShown {
+                    text,
+                    member,
+                    offset,
+                });
+            }
+        }
         (self.warnings).extend(found.inside_words.into_iter().map(Warning::InsideWord));
         ranges::complement(&gaps, length)
     }

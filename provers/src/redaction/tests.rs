@@ -127,7 +127,35 @@ fn what_may_give_a_name_away_is_warned_of() {
         let (_, selected) = select(&[("m", text.as_bytes())], selection.show("d").pad(2)).unwrap();
         selected.warnings
     };
-    assert_eq!(warnings("Jane Doe. Ms Doe", doe()), [Warning::WordShown(0)]);
+    for (hide, rest) in [
+        ("Jane Doe", "Doe"),
+        ("Bo Wu", "WU, Bo"),
+        ("Bo Wu", "bowuk"),
+        ("John Smith", "smithj@x.org"),
+        ("Mary Smith-Jones", "Jones"),
+        ("Maria de la Cruz Gomez", "Gomez"),
+        ("Иван Петров", "Петрову"),
+        ("山田 太郎", "山田さん"),
+        ("Müller", "Mueller"),
+        ("Núñez", "NÃºÃ±ez"),
+    ] {
+        let (text, member, offset) = (0, 0, Some(hide.len() as u64 + 4));
+        let found = warnings(&format!("{hide} .. {rest}"), Selection::new().hide(hide));
+        assert_eq!(
+            found,
+            [Warning::WordShown {
+                text,
+                member,
+                offset
+            }],
+            "{rest}"
+        );
+    }
+    let isa = Selection::new().hide("Isa");
+    assert_eq!(warnings("This is a memo", isa), [Warning::InsideWord(0)]);
+    let quote = Selection::new().quote("d/m", "not guilty").pad(4);
+    let (_, selected) = select(&[("m", b"I am not guilty of it")], quote).unwrap();
+    assert_eq!(selected.warnings, [Warning::PassageCut(0)]);
     assert_eq!(warnings("Jane Doe. Ms Doe", doe().hide("Doe")), []);
     assert_eq!(warnings("Jane Doe does", doe()), []);
     let ann = Selection::new().hide("Ann");

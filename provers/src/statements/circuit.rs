@@ -240,7 +240,7 @@ impl Relation for Imported {
         };
         Ok(match form.edge {
             Edge::Packed => gates.to_tuned_netlist("gates", form.version.tuning())?,
-            Edge::Bits => gates.to_vole_netlist("gates"),
+            Edge::Bits => gates.to_vole_netlist("gates", form.version.tuning()),
         })
     }
 
@@ -334,14 +334,7 @@ impl Assertion for Run {
         let examiner = examination.settle(Subject::NoCipher)?;
         let own = self.own(circuit.expect("it was required"))?;
         let public = || self.interface.public_inputs().map(|(index, _)| index);
-        // A key that names no circuit does not say which inputs are public, so the verifier must.
-        let unstated = public().find(|index| inputs.iter().all(|(stated, _)| stated != index));
-        if let Some(index) = unstated.filter(|_| anonymous_key) {
-            return Err(Error::Usage(format!(
-                "this verifying key names no circuit, so input {index} needs --public, if its setup made that input public; if not, the proof is false"
-            )));
-        }
-        for (index, expected) in inputs {
+        for (index, expected) in inputs.iter().cloned() {
             let Some(place) = public().position(|own| own == index) else {
                 return reject(format!("it has no public input {index}"));
             };
@@ -350,6 +343,13 @@ impl Assertion for Run {
                 Some(expected),
                 &self.public[place],
             )?;
+        }
+        // A key that names no circuit does not say which inputs are public, so the verifier must.
+        let unstated = public().find(|index| inputs.iter().all(|(stated, _)| stated != index));
+        if let Some(index) = unstated.filter(|_| anonymous_key) {
+            return Err(Error::Usage(format!(
+                "this verifying key names no circuit, so input {index} needs --public, if its setup made that input public; if not, the proof is false"
+            )));
         }
         for (index, expected) in outputs {
             let Some(value) = self.outputs.get(index) else {

@@ -29,6 +29,9 @@ use crate::files::sealed::{
 };
 use crate::{Error, Progress};
 
+/// Each part takes more memory than the 13 bytes that a file needs for it.
+const MAX_PARTS: usize = 1 << 18;
+
 const PARTS: [Part; 2] = [Part::Name, Part::Content];
 
 struct Disclosure(Cipher);
@@ -101,6 +104,16 @@ pub(crate) fn request<'a>(
     shown: &[Shown],
     progress: &dyn Progress,
 ) -> Result<Request<'a>, Error> {
+    let redacted = shown.iter().filter(|shown| !is_whole(sealed.file, shown));
+    if redacted
+        .map(|shown| shown.name.len() + shown.content.len())
+        .sum::<usize>()
+        > MAX_PARTS
+    {
+        return Err(Error::Usage(format!(
+            "a disclosure is limited to {MAX_PARTS} parts between gaps; make several smaller ones"
+        )));
+    }
     let (file, mut members, mut evidence) = (sealed.file, Vec::new(), Evidence::default());
     let mut body = Body::open(file, "checking", progress)?;
     for shown in shown {
@@ -165,7 +178,7 @@ impl Relation for Disclosure {
 
     fn read_claim(&self, reader: &mut AnyReader) -> Result<Arc<dyn Assertion>, Error> {
         let (identity, salt, mut members) = (reader.array()?, reader.array()?, Vec::new());
-        let mut room = MAX_EXCERPT_BYTES;
+        let mut room = [MAX_PARTS, MAX_EXCERPT_BYTES];
         for _ in 0..reader.bounded::<4>("the number of members", sealed::MAX_MEMBERS)? {
             let member = derivation::read_member(reader)?;
             if members.last().is_some_and(|(last, _)| *last >= member) {
@@ -190,10 +203,14 @@ impl Relation for Disclosure {
     }
 }
 
-/// `room` is how many more bytes the disclosure may hold.
-fn read_fragments(reader: &mut AnyReader, room: &mut usize) -> Result<Vec<Fragment>, Error> {
+/// `parts` and `room` are how many more parts and bytes the disclosure may hold.
+fn read_fragments(
+    reader: &mut AnyReader,
+    [parts, room]: &mut [usize; 2],
+) -> Result<Vec<Fragment>, Error> {
     let mut fragments: Vec<Fragment> = Vec::new();
-    for _ in 0..reader.bounded::<4>("the number of parts", *room as u64)? {
+    for _ in 0..reader.bounded::<4>("the number of parts", *parts as u64)? {
+        *parts -= 1;
         let fragment = passage::read(reader)?;
         if fragments
             .last()
@@ -413,7 +430,13 @@ impl Assertion for Listed {
         let (evidence, met) = self.gather(&file, &wanted, examiner.progress)?;
         if !met && !wanted.options().is_empty() {
             let options = wanted.options().join(" and ");
-            return reject(format!("no member that it discloses matches {options}"));
+            let rule = match wanted.range.is_some() || wanted.text.is_some() {
+                true => "; a text or a range must be the whole of one part between gaps",
+                false => "",
+            };
+            return reject(format!(
+                "no member that it discloses matches {options}{rule}"
+            ));
         }
         let mut findings = examiner.check(&*self.windows(form, &file, &evidence.ciphertexts)?)?;
         findings.documents = Some(Documents::new(&file, evidence.documents));

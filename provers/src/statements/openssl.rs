@@ -213,7 +213,6 @@ impl Assertion for Decrypted {
         let expected = passage::Expected::take(&mut examination.expected);
         let examiner = examination.settle(Subject::FromFile(&self.cipher))?;
         let range = self.text.range();
-        expected.check_range(&range)?;
         let extract = Extract::read(&source, &range, examiner.progress, Error::Rejected)?;
         if self.identity != extract.identity {
             return reject("it is about another file");
@@ -221,6 +220,9 @@ impl Assertion for Decrypted {
         let Some(text) = extract.without_padding(&self.text.bytes) else {
             return reject("its last block does not end in padding");
         };
+        // The range that was proved has the padding, and the one that is reported does not.
+        let unpadded = range.start..range.start + text.len() as u64;
+        (expected.check_range(&unpadded)).or_else(|_| expected.check_range(&range))?;
         expected.check_text(text)?;
         let mut findings = examiner.check(&Blocks::new(form, self, extract)?)?;
         findings.disclosed = Some(expected.disclose(range.start, text)?);

@@ -71,9 +71,9 @@ impl StatementR1cs {
             let netlist = block::netlist(self.statement.form(Edge::Packed), cipher, blocks)?;
             compile(&netlist, self.system).map(|r1cs| r1cs.size().constraints)
         };
-        let one = match self.statement.kind() {
-            StatementKind::Block => self.size().constraints,
-            _ => count(1)?,
+        let one = match self.statement.kind() == StatementKind::Block {
+            true => self.size().constraints,
+            false => count(1)?,
         };
         Ok(count(2)? - one)
     }

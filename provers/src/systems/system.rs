@@ -120,7 +120,8 @@ impl System {
     pub(crate) fn max_window_bytes(self) -> usize {
         match self {
             Self::Halo2 | Self::Groth16(_) => 1 << 20,
-            Self::Vole | Self::VoleSmall => 1 << 24,
+            // Two bytes for each of 2^23 witness bits, and the fixed part.
+            Self::Vole | Self::VoleSmall => (1 << 24) + (1 << 13),
         }
     }
 

@@ -114,8 +114,11 @@ fn no_changed_bit_of_an_excerpt_can_be_proved() {
     }
 }
 
+/// Each after its offset.
+type Bytes = Vec<(u64, u8)>;
+
 /// Each document's number, and the offset and value of each shown byte of its name and content.
-fn listing(documents: &Documents) -> Vec<(usize, [Vec<(u64, u8)>; 2])> {
+fn listing(documents: &Documents) -> Vec<(usize, [Bytes; 2])> {
     let described = documents.list().iter().map(|document| {
         let fragments = document.name_fragments().iter();
         let name = fragments.flat_map(|fragment| fragment.range().zip(fragment.bytes.to_vec()));
@@ -228,6 +231,8 @@ fn parts_and_windows_cannot_be_dropped_added_moved_or_spliced() {
             &edited(&[shown(1, &[], &[(0, 62)])]),
             &[first]
         )));
+        let moved = [shown(1, &[], &[(0, 61), (63, 124)])];
+        assert!(!holds(&with(&edited(&moved), &[first, second])));
         assert!(!holds(&with(
             &edited(&[shown(0, &[], &[]), list[0].clone()]),
             &[first, second]

@@ -15,7 +15,7 @@ fn sources() -> Vec<(String, String)> {
     let entries = walkdir::WalkDir::new(SOURCES)
         .into_iter()
         .map(Result::unwrap);
-    let files = entries.filter(|entry| entry.file_type().is_file());
+    let files = entries.filter(|entry| entry.path().extension().is_some_and(|end| end == "rs"));
     let source = |path: &Path| {
         let relative = path
             .strip_prefix(SOURCES)

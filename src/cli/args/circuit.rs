@@ -1,12 +1,12 @@
 //! Options and files of the statements that have no block cipher: `circuit` and `aead`.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use keyproof::ciphers::Primitive;
 use keyproof::gadgets::boolean::Circuit;
 use keyproof::gadgets::ciphers;
+use keyproof::gadgets::host;
 use keyproof::provers::{Error, Statement};
 
 use super::read_text;
@@ -37,7 +37,7 @@ impl CircuitArgs {
         // A pipe can be read only once.
         if path.is_file() {
             let mut start = Vec::new();
-            let read = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+            let read = host::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
             read.map_err(Error::io(path))?;
             Circuit::check_bristol_start(&encoding_rs::UTF_8.decode(&start).0).map_err(named)?;
         }

@@ -1,11 +1,11 @@
 //! Values and small files that options name.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use keyproof::ciphers::{Domain, Value};
-use keyproof::provers::Error;
+use keyproof::gadgets::host;
+use keyproof::provers::{Error, Source, parse_secret};
 use zeroize::Zeroizing;
 
 use crate::cli::{Failure, Outcome};
@@ -14,7 +14,7 @@ const MAX_SECRET_BYTES: usize = 1 << 16;
 
 /// Reads a whole file, and refuses one over `limit` bytes.
 pub fn read_bytes(path: &Path, limit: u64) -> Outcome<Vec<u8>> {
-    let (file, mut bytes) = (File::open(path).map_err(Error::io(path))?, Vec::new());
+    let (file, mut bytes) = (host::open(path).map_err(Error::io(path))?, Vec::new());
     let fits = file.metadata().is_ok_and(|about| about.len() <= limit)
         && file
             .take(limit + 1)
@@ -39,23 +39,17 @@ pub fn read_text(path: &Path, limit: u64) -> Outcome<String> {
 
 /// Reads a secret in hex. Someone may have typed it in place of its path, so no message has either.
 pub fn read_secret_value(option: &str, path: &Path, width: usize) -> Outcome<Value> {
-    let mut bytes = Zeroizing::new(Vec::with_capacity(2 * MAX_SECRET_BYTES));
-    let read = File::open(path).and_then(|file| {
-        file.take(MAX_SECRET_BYTES as u64 + 1)
-            .read_to_end(&mut bytes)
-    });
-    match read {
-        Ok(..=MAX_SECRET_BYTES) => {
-            let text = Zeroizing::new(encoding_rs::UTF_8.decode(&bytes).0.into_owned());
-            parse_bits(&format!("the file that {option} names"), width, &text)
-        }
-        Ok(_) => Err(Failure::usage(format!(
-            "the file that {option} names is too long for a secret"
-        ))),
-        Err(error) => Err(Failure::usage(format!(
-            "cannot read the file that {option} names: {error}"
-        ))),
+    let file = format!("the file that {option} names");
+    let bytes = Source::path(path).start().map_err(|error| match error {
+        Error::Io { source, .. } => Failure::usage(format!("cannot read {file}: {source}")),
+        other => other.into(),
+    })?;
+    if bytes.len() > MAX_SECRET_BYTES {
+        return Err(Failure::usage(format!("{file} is too long for a secret")));
     }
+    let text = Zeroizing::new(encoding_rs::UTF_8.decode(&bytes).0.into_owned());
+    parse_secret(&text, Domain::Bits(width))
+        .map_err(|reason| Failure::usage(format!("{file}: {reason}")))
 }
 
 /// Reads hex, and names the option if it is refused.

@@ -24,7 +24,7 @@ pub struct SelectionArgs {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     hide: Vec<String>,
     /// Strike each line of this file, which keeps the texts out of your shell's history
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = super::stream::input())]
     pub hide_file: Vec<PathBuf>,
     /// Widen every gap to a multiple of N bytes, so that its length tells less
     #[arg(long, value_name = "N")]

@@ -6,6 +6,7 @@ use keyproof::ciphers::Key;
 use keyproof::provers::{Input, Statement};
 
 use super::{Common, whole};
+use crate::cli::args::stream;
 use crate::cli::args::{CircuitArgs, indexed, parse_bits, read_bytes, read_secret_value};
 use crate::cli::{Failure, Outcome, Ui};
 
@@ -15,6 +16,7 @@ use crate::cli::{Failure, Outcome, Ui};
 )]
 pub struct Circuit {
     /// The circuit, in Bristol format, or in Verilog if it is named .v or .sv
+    #[arg(value_parser = stream::input())]
     file: PathBuf,
     #[command(flatten)]
     format: CircuitArgs,
@@ -47,11 +49,8 @@ impl Circuit {
             };
             let input = if is_secret {
                 files.push(Path::new(rest));
-                Input::Secret(Key::new(read_secret_value(
-                    &option,
-                    Path::new(rest),
-                    width,
-                )?))
+                let path = stream::input_path(rest.into()).map_err(Failure::usage)?;
+                Input::Secret(Key::new(read_secret_value(&option, &path, width)?))
             } else {
                 Input::Public(parse_bits(&option, width, rest)?)
             };
@@ -78,15 +77,16 @@ impl Circuit {
 )]
 pub struct Aead {
     /// The ciphertext, byte for byte, without its tag
+    #[arg(value_parser = stream::input())]
     ciphertext: PathBuf,
     /// The file that holds the key, as 32 hex digits
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = stream::input())]
     key: PathBuf,
     /// The nonce
     #[arg(long, value_name = "HEX")]
     nonce: String,
     /// The associated data, byte for byte [default: none]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = stream::input())]
     ad: Option<PathBuf>,
     /// The tag
     #[arg(long, value_name = "HEX")]

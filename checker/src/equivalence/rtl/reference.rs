@@ -16,7 +16,7 @@ const MIMC_DIGIT_BITS: usize = 32;
 
 macro_rules! sources {
     ($folder:literal: $($module:literal),*) => {
-        &[$(include_str!(concat!("../../../rtl/", $folder, "/keyproof_", $module, ".v"))),*]
+        &[$(include_str!(concat!(env!("RTL_FOLDER"), "/", $folder, "/keyproof_", $module, ".v"))),*]
     };
 }
 

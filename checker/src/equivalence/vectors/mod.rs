@@ -1,8 +1,8 @@
 //! Files of test vectors: those built in, and the user's.
 
+mod records;
 mod syntax;
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +16,8 @@ pub use syntax::Vector;
 const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/vectors.rs"));
 const MAX_FILE_BYTES: u64 = 32 << 20;
 
-/// Known answers: JSON as in `vectors/`, or lines of key, plaintext and ciphertext.
+/// Known answers: JSON as in `vectors/`, lines of key, plaintext and ciphertext, a NIST `.rsp` file
+/// for ECB, or the lightweight competition's KAT file.
 #[derive(Clone, Debug)]
 pub struct VectorFile {
     path: PathBuf,
@@ -31,7 +32,7 @@ impl VectorFile {
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let mut bytes = Vec::new();
-        File::open(path)
+        keyproof_gadgets::host::open(path)
             .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
             .map_err(Error::at(path))?;
         if bytes.len() as u64 > MAX_FILE_BYTES {

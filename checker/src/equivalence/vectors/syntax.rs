@@ -1,10 +1,12 @@
-//! The two notations of a vector file. Each is counted before anything is stored.
+//! The notations of a vector file. No more is stored than the limits allow.
 
 use std::fmt;
 
 use keyproof_ciphers::{Domain, Primitive, Value};
 use serde::de::{self, DeserializeOwned, IgnoredAny, Visitor};
 use serde::{Deserialize, Deserializer};
+
+use super::records;
 
 const MAX_VECTORS: usize = 250_000;
 const MAX_LINES: usize = 1_000_000;
@@ -95,9 +97,34 @@ struct Document<V> {
 impl Contents {
     pub fn parse(text: &str) -> Result<Self, String> {
         match text.trim_start().starts_with(['{', '[']) {
+            _ if records::starts(text) => Self::from_records(text),
             true => Self::from_json(text),
             false => Self::from_lines(text),
         }
+    }
+
+    fn from_records(text: &str) -> Result<Self, String> {
+        let records = records::parse(numbered_lines(text)?, MAX_VECTORS)?;
+        check_count(records.len())?;
+        let vector = |(line, fields): records::Record| {
+            let field = |name| fields.iter().find(|field| field.0 == name);
+            let text = |name| field(name).map(|field| Text(field.1.into()));
+            let vector = Vector {
+                key: text("key"),
+                plaintext: text("plaintext"),
+                ciphertext: text("ciphertext"),
+                nonce: text("nonce"),
+                ad: text("ad"),
+                tag: text("tag"),
+                ..Vector::default()
+            };
+            (line, vector)
+        };
+        Ok(Self {
+            cipher: None,
+            unit: "line",
+            vectors: records.into_iter().map(vector).collect(),
+        })
     }
 
     fn from_json(text: &str) -> Result<Self, String> {
@@ -113,12 +140,7 @@ impl Contents {
     }
 
     fn from_lines(text: &str) -> Result<Self, String> {
-        // A lone carriage return ends a line too, or a comment would hide the vectors after it.
-        let lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')));
-        if lines.clone().nth(MAX_LINES).is_some() {
-            return Err(format!("a file has at most {MAX_LINES} lines"));
-        }
-        let rows = lines.map(|(number, line)| (number, words(line)));
+        let rows = numbered_lines(text)?.map(|(number, line)| (number, words(line)));
         let rows = rows.filter(|(_, words)| !words.is_empty());
         let values = rows.clone().filter(|(_, words)| heading(words).is_none());
         check_count(values.take(MAX_VECTORS + 1).count())?;
@@ -149,6 +171,15 @@ impl Contents {
             unit: "line",
             vectors,
         })
+    }
+}
+
+/// A lone carriage return ends a line too, or a comment would hide the vectors after it.
+fn numbered_lines(text: &str) -> Result<impl Iterator<Item = (usize, &str)> + Clone, String> {
+    let lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')));
+    match lines.clone().nth(MAX_LINES) {
+        Some(_) => Err(format!("a file has at most {MAX_LINES} lines")),
+        None => Ok(lines),
     }
 }
 

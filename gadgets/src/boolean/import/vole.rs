@@ -1,7 +1,7 @@
 //! A circuit as a netlist for VOLE-in-the-head, where XOR is free and an AND costs one witness bit.
 //!
 //! Looking behind an AND for a table takes a thousand times as long as proving it. So the search
-//! goes on only while it finds large S-boxes. These numbers are part of the proof format.
+//! goes on only while it finds large S-boxes.
 
 use std::sync::Arc;
 
@@ -10,38 +10,31 @@ use super::cuts::Cutter;
 use super::window::{Graph, Window};
 use crate::boolean::Circuit;
 use crate::netlist::{Bit, Netlist};
-
-/// The searches that may be made before any table is found.
-const FREE_SEARCHES: usize = 16;
-/// A table must save this many bits, and earns one more search for each time that it does.
-const BITS_PER_SEARCH: usize = 8;
-/// Tables can raise the degree, so together they must save more than that could cost.
-const LEAST_SAVING: usize = 1024;
-const CONE_GATES: usize = 640;
+use crate::tuning::{ImportTuning, Tuning};
 
 impl Circuit {
     /// A netlist with the same ports and function, in time linear in the gates. The result is the
     /// same on every machine.
     #[doc(hidden)]
-    pub fn to_vole_netlist(&self, name: &str) -> Netlist {
+    pub fn to_vole_netlist(&self, name: &str, tuning: &'static Tuning) -> Netlist {
         let circuit = self.simplified();
-        let with = |tables| circuit.with_tables(Netlist::new(name), tables);
-        with(circuit.large_tables())
+        let with = |tables| circuit.with_tables(Netlist::tuned(name, tuning), tables);
+        with(circuit.large_tables(&tuning.import))
             .or_else(|_| with(Vec::new()))
             .expect("only a table can hide a wire")
     }
 
     /// From the last AND backwards, takes the window behind each that saves most.
-    fn large_tables(&self) -> Vec<Replacement> {
-        if self.ands() < LEAST_SAVING {
+    fn large_tables(&self, tuning: &ImportTuning) -> Vec<Replacement> {
+        if self.ands() < tuning.least_saving {
             return Vec::new();
         }
-        let (graph, cutter) = (Graph::new(self), Cutter::new(self, CONE_GATES));
+        let (graph, cutter) = (Graph::new(self), Cutter::new(self, tuning.cone_gates));
         let mut taken = vec![false; self.wires()];
         let mut pinned = taken.clone();
         let (mut chosen, mut searches, mut saved) = (Vec::new(), 0, 0);
         for seed in (0..self.wires()).rev().filter(|&wire| self.is_and(wire)) {
-            if searches >= FREE_SEARCHES + saved / BITS_PER_SEARCH {
+            if searches >= tuning.free_searches + saved / tuning.bits_per_search {
                 break;
             } else if taken[seed] {
                 continue;
@@ -53,7 +46,7 @@ impl Circuit {
                 let ands = window.gates.iter().filter(|&&wire| self.is_and(wire));
                 let outputs = window.table.as_ref().map_or(0, |table| table.output_bits());
                 let saving = ands.count().saturating_sub(outputs);
-                (saving >= BITS_PER_SEARCH).then_some((saving, cut, window))
+                (saving >= tuning.bits_per_search).then_some((saving, cut, window))
             };
             let candidates = cutter.cuts(seed).into_iter().rev().filter_map(candidate);
             if let Some((saving, cut, window)) = candidates.max_by_key(|(saving, ..)| *saving)
@@ -65,7 +58,7 @@ impl Circuit {
                 chosen.push(table);
             }
         }
-        if saved < LEAST_SAVING {
+        if saved < tuning.least_saving {
             chosen.clear();
         }
         chosen

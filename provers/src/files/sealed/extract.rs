@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{Body, Directory, Folder, Part, Unlocked};
-use crate::{Error, Existing, Progress};
+use crate::{Error, Existing, Output, Progress};
 
 /// A member whose name was unsafe or repeated.
 #[derive(Clone, Debug)]
@@ -75,17 +75,7 @@ impl Unlocked<'_> {
         options: &ExtractOptions,
         progress: &dyn Progress,
     ) -> Result<(usize, Vec<Renamed>), Error> {
-        let mut members: Vec<_> = self.names(progress)?.into_iter().enumerate().collect();
-        if !options.only.is_empty() {
-            let names: Vec<_> = members.iter().map(|(_, name)| name.clone()).collect();
-            let (directory, mut chosen) = (Directory::new(&names), vec![false; names.len()]);
-            for name in &options.only {
-                for member in directory.members(name)? {
-                    chosen[member] = true;
-                }
-            }
-            members.retain(|(member, _)| chosen[*member]);
-        }
+        let members = self.chosen(options, progress)?;
         let options =
             (self.file.source.on_disk().into_iter()).fold(options.clone(), ExtractOptions::protect);
         let mut staged = Folder::stage(folder, &members, &options)?;
@@ -102,5 +92,53 @@ impl Unlocked<'_> {
         let renamed = placed.filter(|((_, name), path)| name != path.as_bytes());
         let renamed = renamed.map(|((member, name), path)| Renamed { member, name, path });
         Ok((count, renamed.collect()))
+    }
+
+    /// Writes the content of the one member that the options choose. None of it is seen before the
+    /// whole body has passed its check.
+    #[doc(hidden)]
+    pub fn extract_one(
+        &self,
+        output: Output,
+        options: &ExtractOptions,
+        progress: &dyn Progress,
+    ) -> Result<(), Error> {
+        let members = self.chosen(options, progress)?;
+        let [(member, _)] = members[..] else {
+            return Err(Error::Usage(format!(
+                "a stream can hold one member, and not {}; name one, or write to a folder",
+                members.len()
+            )));
+        };
+        let (mut output, stream) = (
+            output.held_back()?,
+            self.file.stream(member, Part::Content)?,
+        );
+        let mut body = Body::open(self.file, "opening", progress)?;
+        body.decrypt(&stream, &self.member_cipher(member)?, |piece| {
+            output.append(piece)
+        })?;
+        body.finish()?;
+        output.commit()
+    }
+
+    /// Each one's number and name.
+    fn chosen(
+        &self,
+        options: &ExtractOptions,
+        progress: &dyn Progress,
+    ) -> Result<Vec<(usize, Vec<u8>)>, Error> {
+        let names = self.names(progress)?;
+        let mut chosen = vec![options.only.is_empty(); names.len()];
+        if !options.only.is_empty() {
+            let directory = Directory::new(&names);
+            for name in &options.only {
+                for member in directory.members(name)? {
+                    chosen[member] = true;
+                }
+            }
+        }
+        let members = names.into_iter().enumerate();
+        Ok(members.filter(|(member, _)| chosen[*member]).collect())
     }
 }

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use keyproof_gadgets::host::{Unfinished, uninterrupted};
+
 use super::{ExtractOptions, names};
 use crate::files::output;
 use crate::{Error, Existing};
@@ -15,7 +17,7 @@ pub struct Folder {
     merging: bool,
     existing: Existing,
     keep: Vec<PathBuf>,
-    staging: tempfile::TempDir,
+    staging: Unfinished<tempfile::TempDir>,
     paths: Vec<String>,
     created: usize,
 }
@@ -46,12 +48,13 @@ impl Folder {
             merging,
             existing: options.existing,
             keep: protected.filter_map(|p| p.canonicalize().ok()).collect(),
-            staging: (output::temporary(0o700).tempdir_in(home)).map_err(Error::io(folder))?,
+            staging: Unfinished::new(|| output::temporary(0o700).tempdir_in(home))
+                .map_err(Error::io(folder))?,
             paths: names::safe_paths(members),
             created: 0,
         };
         staged.check_targets()?;
-        fs::create_dir(staged.root()).map_err(Error::io(folder))?;
+        uninterrupted(|| fs::create_dir(staged.root())).map_err(Error::io(folder))?;
         Ok(staged)
     }
 
@@ -74,24 +77,28 @@ impl Folder {
     /// Creates the file of the next member in the list, which has this number.
     pub fn create_next(&mut self, member: usize) -> Result<File, Error> {
         self.created += 1;
-        create_member(&self.root(), member, &mut self.paths[self.created - 1])
+        uninterrupted(|| create_member(&self.root(), member, &mut self.paths[self.created - 1]))
             .map_err(Error::io(&self.folder))
     }
 
     /// Puts the files in their places, and gives their paths from the top of the folder.
     pub fn commit(self) -> Result<Vec<String>, Error> {
-        if !self.merging {
-            fs::rename(self.root(), &self.folder).map_err(Error::io(&self.folder))?;
-            return Ok(self.paths);
-        }
         self.check_targets()?;
+        uninterrupted(|| self.place())?;
+        Ok(self.paths)
+    }
+
+    fn place(&self) -> Result<(), Error> {
+        if !self.merging {
+            return fs::rename(self.root(), &self.folder).map_err(Error::io(&self.folder));
+        }
         for path in &self.paths {
             let target = self.folder.join(path);
             let made = fs::create_dir_all(output::parent(&target));
             made.and_then(|()| fs::rename(self.root().join(path), &target))
                 .map_err(Error::io(&target))?;
         }
-        Ok(self.paths)
+        Ok(())
     }
 }
 

@@ -100,7 +100,7 @@ impl SealedFile {
         let pass = source.open_at(0)?;
         let Some(length) = pass.length else {
             return Err(Error::Usage(format!(
-                "{} is not a plain file, which a sealed file must be",
+                "{} is not a plain file, which a sealed file must be, since it is read more than once",
                 source.name().display()
             )));
         };

@@ -33,7 +33,7 @@ impl Sources {
     pub fn seal(
         &self,
         secret: &Secret,
-        mut output: Output,
+        output: Output,
         progress: &dyn Progress,
     ) -> Result<SealedFile, Error> {
         let cipher = &match (secret, &self.cipher) {
@@ -72,6 +72,7 @@ impl Sources {
             }
         })?;
 
+        let mut output = output.held_back()?;
         // Zeros hold the front's place, so that a file left by a kill does not look sealed.
         let blank_tag = vec![Default::default(); keys::tag_blocks(cipher)];
         output.append(&vec![0; SealedFile::front(&header, &blank_tag).len()])?;

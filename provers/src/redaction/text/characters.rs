@@ -46,6 +46,9 @@ fn plain_spelling(c: char) -> Option<&'static str> {
         'ł' => "l",
         'œ' => "oe",
         'ø' => "o",
+        // Persian, as an Arabic keyboard types it.
+        'ی' | 'ى' => "ي",
+        'ک' => "ك",
         _ => return None,
     })
 }

@@ -15,6 +15,7 @@ pub(crate) enum Doubt {
     LegacyEncoding,
     Charset,
     Encoded,
+    Signature,
 }
 
 impl fmt::Display for Doubt {
@@ -25,20 +26,31 @@ impl fmt::Display for Doubt {
             Self::LegacyEncoding => f.write_str("is not plain text in UTF-8 or UTF-16"),
             Self::Charset => f.write_str("has an encoded part in another character set than UTF-8"),
             Self::Encoded => f.write_str("has an encoded part, such as base64"),
+            Self::Signature => f.write_str(
+                "has a digital signature, against which a guess at a hidden text can be checked",
+            ),
         }
     }
 }
 
 /// What gives away a format that can be written in ASCII, in lower case.
-const SIGNS: [(&str, Doubt); 8] = [
+const SIGNS: [(&str, Doubt); 9] = [
     ("%pdf-", Doubt::Format("PDF")),
     ("%!ps", Doubt::Format("PostScript")),
     ("{\\rtf", Doubt::Format("RTF")),
     (";base64,", Doubt::Encoded),
     (";encoding=b", Doubt::Encoded),
     ("-----begin pgp message", Doubt::Encoded),
+    ("-----begin pgp signature", Doubt::Signature),
     ("=ybegin ", Doubt::Encoded),
     ("this file must be converted with binhex", Doubt::Encoded),
+];
+/// How the names end of the fields that hold a hash of the whole message.
+const MAIL_SIGNATURES: [&str; 4] = [
+    "dkim-signature",
+    "domainkey-signature",
+    "arc-message-signature",
+    "content-md5",
 ];
 /// How gzip, zip, PDF, JPEG and PNG files start in base64.
 const FILES_IN_BASE64: [&str; 5] = ["H4sI", "UEsDB", "JVBER", "/9j/", "iVBOR"];
@@ -52,7 +64,7 @@ pub(super) struct Doubts {
     pub(super) first: Option<Doubt>,
     other_charset: bool,
     quoted_printable: bool,
-    /// Mail servers add fields full of signatures, which are base64 and hold no text.
+    /// Mail servers add fields full of tokens, which are base64 and hold no text.
     in_server_field: bool,
     after_base64_line: bool,
 }
@@ -118,6 +130,18 @@ impl Doubts {
         {
             self.raise(Doubt::Encoded);
         }
+        let field = lower.split(|&byte| byte == b':').next().unwrap_or_default();
+        if field.len() < lower.len() && !field.contains(&b' ') {
+            if MAIL_SIGNATURES
+                .iter()
+                .any(|name| field.ends_with(name.as_bytes()))
+            {
+                self.raise(Doubt::Signature);
+            } else if field.starts_with(b"autocrypt") {
+                // It is an OpenPGP key, which holds its owner's name and address.
+                self.raise(Doubt::Encoded);
+            }
+        }
         if margin == 0 {
             let name = lower.split(|byte| !is_base64_digit(byte)).next();
             self.in_server_field = name
@@ -136,7 +160,7 @@ impl Doubts {
 }
 
 fn is_server_field(name: &[u8]) -> bool {
-    let starts = ["x-", "arc-", "dkim-", "domainkey-", "autocrypt", "thread-"];
+    let starts = ["x-", "arc-", "thread-"];
     let others = [
         "list-",
         "ironport-",

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::blocks::{Blocks, Encoding, Text};
-use super::characters::is_binary;
+use super::characters::{Class, class, is_binary};
 use super::doubts::{Doubt, Doubts};
 use super::layers::{Decoded, LAYERS, Layers};
 use super::skeleton::{Keep, Match, Needle, Spacing};
@@ -12,18 +14,18 @@ use super::skeleton::{Keep, Match, Needle, Spacing};
 const ALPHABETS_END: u32 = 0x2100;
 /// Past this offset, binary data is not searched for texts so short that noise would spell them.
 const METADATA_BYTES: u64 = 1 << 16;
-/// More words than this make a sentence, whose words mean nothing alone.
+/// More words than this make a sentence, of which only those with a capital mean anything alone.
 const MOST_WORDS_OF_A_NAME: usize = 4;
 /// A warning needs no more than these.
 const MOST_LONE_WORDS: usize = 1 << 16;
 
 /// The texts to hide, ready to be searched for.
 pub(crate) struct Hidden {
-    /// Each text by its letters, and after them each word of the texts that look like names.
+    /// Each text by its letters, and after them the [`hints`] of each.
     letters: Vec<Needle>,
     /// Each text that starts or ends with a sign, with its signs.
     signs: Vec<Needle>,
-    /// The text that each of those words is from.
+    /// The text that each hint is of.
     owners: Vec<usize>,
     /// Whether the UTF-16 of some text could pass for plain ASCII.
     has_high_script: bool,
@@ -46,11 +48,9 @@ impl Hidden {
             let stands = is_bare || plain.length >= 3 || plain.length == signed.length;
             letters.push(if stands { plain } else { none() });
             signs.push(if is_bare { none() } else { signed });
-            if (2..=MOST_WORDS_OF_A_NAME).contains(&text.split_whitespace().count()) {
-                let each = text.split_whitespace();
-                let each = each.map(|word| (index, Needle::new(word, Keep::Letters)));
-                words.extend(each.filter(|(_, word)| word.length >= 3));
-            }
+            let each = hints(text).into_iter();
+            let each = each.map(|hint| (index, Needle::new(&hint, Keep::Letters)));
+            words.extend(each.filter(|(_, hint)| hint.length >= 2));
         }
         let (owners, words): (_, Vec<_>) = words.into_iter().unzip();
         letters.extend(words);
@@ -65,6 +65,33 @@ impl Hidden {
     }
 }
 
+/// What points to a text, and is too common or too uncertain to strike: each word of a name, and
+/// the name as German spells it without umlauts, or as a program garbles it.
+fn hints(text: &str) -> Vec<String> {
+    let is_gap = |c: char| c.is_whitespace() || matches!(class(c), Class::Dash);
+    let mut words: Vec<String> = text
+        .split(is_gap)
+        .filter(|word| !word.is_empty())
+        .map(Into::into)
+        .collect();
+    match words.len() {
+        1 => words.clear(),
+        ..=MOST_WORDS_OF_A_NAME => {}
+        _ => words.retain(|word| word.starts_with(char::is_uppercase)),
+    }
+    if !text.is_ascii() {
+        words.push(text.nfd().collect::<String>().replace('\u{308}', "e"));
+        let composed: String = text.nfc().collect();
+        words.push(
+            encoding_rs::WINDOWS_1252
+                .decode(composed.as_bytes())
+                .0
+                .into_owned(),
+        );
+    }
+    words
+}
+
 /// What a stream holds of the hidden texts.
 #[derive(Debug, Default)]
 pub(crate) struct Findings {
@@ -72,9 +99,9 @@ pub(crate) struct Findings {
     pub(crate) counts: Vec<u64>,
     /// The matches that touch what is wanted. They are in no order, and may overlap.
     pub(crate) places: Vec<Range<u64>>,
-    /// The texts with such a match inside a longer word.
+    /// The texts with such a match that may be an accident: inside a longer word, or across words.
     pub(crate) inside_words: Vec<usize>,
-    /// Where one word of a text stands in what is wanted, whether or not the others do.
+    /// Where a hint of a text stands in what is wanted, whether or not the text does.
     pub(crate) words: Vec<(usize, Range<u64>)>,
     pub(crate) doubt: Option<Doubt>,
 }
@@ -240,31 +267,40 @@ impl<'a> Search<'a> {
         let mut keep = |needles: &[Needle], index: usize, one: Match| {
             let length = needles[index].length;
             let is_noise = binary && length < 5 && one.place.start >= METADATA_BYTES;
-            if !is_noise && is_likely(&one, length) {
-                matches.push((index, one));
+            if !is_noise {
+                matches.push((index, one, length));
             }
         };
         (self.letters).search(&decoded, last, |i, one| keep(&hidden.letters, i, one));
         if let Some(signs) = &mut self.signs {
             signs.search(&decoded, last, |i, one| keep(&hidden.signs, i, one));
         }
-        let key = |(index, one): &(usize, Match)| (one.place.start, one.place.end, *index);
-        matches.sort_by_key(|pair| (key(pair), !pair.1.whole_words));
-        matches.dedup_by_key(|pair| key(pair));
-        for (index, one) in matches {
-            self.note(index, one);
+        let key =
+            |(index, one, _): &(usize, Match, usize)| (one.place.start, one.place.end, *index);
+        matches.sort_by_key(|m| (key(m), !is_likely(&m.1, m.2), !m.1.whole_words));
+        matches.dedup_by_key(|m| key(m));
+        for (index, one, length) in matches {
+            self.note(index, one, length);
         }
     }
 
-    fn note(&mut self, index: usize, one: Match) {
+    fn note(&mut self, index: usize, one: Match, length: usize) {
         let (place, found) = (one.place.start..one.place.end, &mut self.found);
         let next = self
             .wanted
             .partition_point(|range| range.end <= place.start);
         let is_wanted = (self.wanted.get(next)).is_some_and(|range| range.start < place.end);
-        if let Some(word) = index.checked_sub(self.ends.len()) {
-            if is_wanted && one.whole_words && found.words.len() < MOST_LONE_WORDS {
-                found.words.push((self.hidden.owners[word], place));
+        let hint = index.checked_sub(self.ends.len());
+        if hint.is_some() || !is_likely(&one, length) {
+            let tells = match (hint, one.spacing) {
+                // A name is inflected, or has an initial before it in an address.
+                (Some(_), Spacing::Same) => one.whole_words || length >= 4,
+                (Some(_), _) => one.whole_words && length >= 4,
+                (None, spacing) => spacing == Spacing::Joined,
+            };
+            if tells && is_wanted && found.words.len() < MOST_LONE_WORDS {
+                let text = hint.map_or(index, |hint| self.hidden.owners[hint]);
+                found.words.push((text, place));
             }
             return;
         }
@@ -273,7 +309,8 @@ impl<'a> Search<'a> {
             self.ends[index] = place.end;
         }
         if is_wanted {
-            if !one.whole_words && !found.inside_words.contains(&index) {
+            let is_accident = !one.whole_words || one.spacing == Spacing::Split && length < 6;
+            if is_accident && !found.inside_words.contains(&index) {
                 found.inside_words.push(index);
             }
             found.places.push(place);

@@ -10,6 +10,9 @@ use super::blocks::Text;
 use super::characters::is_binary;
 use super::escapes::number;
 
+/// Noise seldom has this many printable bytes in a row.
+const SHORTEST_STRING: usize = 6;
+
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new()
@@ -103,7 +106,8 @@ pub(super) fn is_scrambled(run: &[u8]) -> bool {
     run.iter().skip(1).any(u8::is_ascii_uppercase) && run.iter().any(u8::is_ascii_lowercase)
 }
 
-/// Runs that decode to text, such as an address in a link. One may be a part of a path.
+/// Runs that decode to text, such as an address in a link. One may be a part of a path, or follow
+/// a prefix.
 pub(super) fn decode_tokens(text: &Text) -> Option<Text> {
     let mut next = 0;
     let runs = text.bytes.split(|byte| !is_base64_digit(byte));
@@ -114,20 +118,24 @@ pub(super) fn decode_tokens(text: &Text) -> Option<Text> {
     text.rewritten(starts, |start, out| {
         let rest = &text.bytes[start..];
         let run = rest.split(|byte| !is_base64_digit(byte)).next()?;
-        if let Some(decoded) = token(text, start..start + run.len()) {
-            *out = decoded;
-            return Some(run.len());
-        }
-        let mut at = start;
-        for part in run
-            .split(|&byte| byte == b'/')
-            .filter(|p| p.len() < run.len())
-        {
-            if let Some(decoded) = token(text, at..at + part.len()) {
-                out.copy(&decoded, 0..decoded.bytes.len());
-                out.push(b" ", text.place(at..at + part.len()));
+        let mut ranges = Vec::new();
+        for marks in [&b""[..], b"/", b"/_-"] {
+            let mut at = start;
+            for part in run.split(|byte| marks.contains(byte)) {
+                ranges.push(at..at + part.len());
+                at += part.len() + 1;
             }
-            at += part.len() + 1;
+        }
+        ranges.sort_by_key(|range| (range.start, range.end));
+        ranges.dedup();
+        for range in ranges {
+            if let Some(decoded) = token(text, range.clone()) {
+                // No match may run from one reading into the next.
+                if !out.bytes.is_empty() {
+                    out.push(b" 0 ", text.place(range));
+                }
+                out.copy(&decoded, 0..decoded.bytes.len());
+            }
         }
         (!out.bytes.is_empty()).then_some(run.len())
     })
@@ -150,5 +158,17 @@ fn token(text: &Text, range: Range<usize>) -> Option<Text> {
     let bytes = &decoded.bytes;
     let mostly_ascii = 4 * bytes.iter().filter(|byte| !byte.is_ascii()).count() <= bytes.len();
     let is_text = mostly_ascii || str::from_utf8(bytes).is_ok();
-    (is_text && !bytes.is_empty() && !bytes.iter().copied().any(is_binary)).then_some(decoded)
+    if is_text && !bytes.is_empty() && !bytes.iter().copied().any(is_binary) {
+        return Some(decoded);
+    }
+    // Binary data may hold strings.
+    let (mut strings, mut at) = (Text::default(), 0);
+    for run in bytes.split(|&byte| byte != b' ' && !byte.is_ascii_graphic()) {
+        if run.len() >= SHORTEST_STRING {
+            strings.copy(&decoded, at..at + run.len());
+            strings.push(b" ", decoded.place(at..at + run.len()));
+        }
+        at += run.len() + 1;
+    }
+    (!strings.bytes.is_empty()).then_some(strings)
 }

@@ -104,6 +104,8 @@ pub(super) struct Skeleton {
     joint: Joint,
     /// A dash that has just come, after no letter. It is kept if it is a number's sign.
     minus: Option<Place>,
+    /// The last character.
+    previous: char,
     /// Matches that end within this many bytes have been reported.
     searched: usize,
 }
@@ -117,6 +119,7 @@ impl Skeleton {
             joints: Vec::new(),
             joint: Joint::Wrapped,
             minus: None,
+            previous: ' ',
             searched: 0,
         }
     }
@@ -147,6 +150,13 @@ impl Skeleton {
         let keep_case = self.keep == Keep::Case;
         if let Some(place) = self.minus.take().filter(|_| c.is_ascii_digit()) {
             self.push('-', place, true);
+        }
+        // A word may end where the case rises or digits begin, as in LiWei84.
+        let previous = std::mem::replace(&mut self.previous, c);
+        let turns = previous.is_lowercase() && c.is_uppercase()
+            || previous.is_ascii_digit() != c.is_ascii_digit() && c.is_alphanumeric();
+        if turns && !keep_case && !binary && self.joint == Joint::Tight {
+            self.joint = Joint::Unclear;
         }
         match c {
             'A'..='Z' if !keep_case => self.push_byte(c.to_ascii_lowercase() as u8, place),

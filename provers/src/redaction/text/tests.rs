@@ -119,6 +119,9 @@ const SPELLINGS: &[(&str, &str)] = &[
         "Jane Doe",
         "https://x.org/u/‹SmFuZSBEb2U›= ‹4a616e6520446f65›",
     ),
+    ("Li Wei", "‹liwei›1984@x.org ‹LiWei›Statement.txt"),
+    ("علی کریمی", "‹علي كريمي›"),
+    ("Jane Doe", "?d=CAESC‹EphbmUgRG9l›GAE= /id_‹SmFuZSBEb2U›"),
     ("Ben Ede", "q=‹BEN%20EDE› name=‹BEN EDE›"),
 ];
 
@@ -220,6 +223,13 @@ fn what_cannot_be_searched_is_doubted() {
         ("<img src='data:image/gif;base64,R0lG'>", Doubt::Encoded),
         ("begin 644 memo.txt\n", Doubt::Encoded),
         (
+            "Autocrypt: addr=a@x.org; keydata=\n mDMEXEcE",
+            Doubt::Encoded,
+        ),
+        ("DKIM-Signature: v=1; bh=2jUSOH9N", Doubt::Signature),
+        ("> X-Google-DKIM-Signature: v=1", Doubt::Signature),
+        ("-----BEGIN PGP SIGNATURE-----", Doubt::Signature),
+        (
             &format!("see\n  {BASE64_LINE}\r\n  SGk=\r\n"),
             Doubt::Encoded,
         ),
@@ -245,7 +255,7 @@ fn what_cannot_be_searched_is_doubted() {
 #[test]
 fn ordinary_mail_and_tables_are_not_doubted() {
     let mail = format!(
-        "DKIM-Signature: v=1; b=\r\n {BASE64_LINE}\r\n {BASE64_LINE}\r\nX-Spam: {0}\r\n\
+        "X-Filter: v=1; b=\r\n {BASE64_LINE}\r\n {BASE64_LINE}\r\nX-Spam: {0}\r\n\
          From: ‹Jane Doe› <‹jane.doe›@x.org>\r\nContent-Type: text/plain; charset=utf-8\r\n\
          Content-Transfer-Encoding: 8bit\r\n\r\n100% sure: a=b & c<d. https://x.org/?t={0}\r\n",
         BASE64_LINE.repeat(3)

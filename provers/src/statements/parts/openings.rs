@@ -98,29 +98,52 @@ fn steps<'a>(cipher: &Cipher, openings: impl Iterator<Item = Opening<'a>>) -> Ve
     steps
 }
 
-/// Fills each window in turn. A member's key counts against the window, but for the first's.
-fn deal(form: Form, cipher: &Cipher, steps: &[(usize, Step)]) -> Vec<Range<usize>> {
-    let (mut windows, mut start, mut blocks) = (Vec::new(), 0, 0);
-    for (at, (member, step)) in steps.iter().enumerate() {
-        let own = usize::from(step.mask().is_some());
-        let new_member = at > start && steps[at - 1].0 != *member;
-        blocks += own + usize::from(new_member) * member_key_blocks(cipher);
+/// Fills each window in turn, from each step's member and whether it is a chunk. A member's key
+/// counts against the window, but for the first's.
+fn deal(
+    form: Form,
+    cipher: &Cipher,
+    steps: impl Iterator<Item = (usize, bool)>,
+) -> Vec<Range<usize>> {
+    let (mut windows, mut open, mut blocks, mut last) = (Vec::new(), 0..0, 0, None);
+    for (member, is_chunk) in steps {
+        let new_member = last.replace(member).is_some_and(|last| last != member);
+        blocks += usize::from(is_chunk) + usize::from(new_member) * member_key_blocks(cipher);
         if blocks > form.version.bit_window_blocks() {
-            windows.push(start..at);
-            (start, blocks) = (at, own);
+            windows.push(open.clone());
+            (open.start, blocks) = (open.end, is_chunk.into());
         }
+        open.end += 1;
     }
-    windows.push(start..steps.len());
+    windows.push(open);
     windows
 }
 
-/// The number of windows, which needs no ciphertext.
+/// The number of windows. It keeps no step, since a stranger's file may claim millions.
 pub(crate) fn count<'a>(
     form: Form,
     cipher: &Cipher,
     openings: impl Iterator<Item = Opening<'a>>,
 ) -> usize {
-    deal(form, cipher, &steps(cipher, openings)).len()
+    let places = openings.flat_map(|opening| {
+        let (member, part, chunks) = match opening {
+            Opening::Key(member, _) => (member, None, 0..1),
+            Opening::Bytes(member, part, fragment, _) => (
+                member,
+                Some(part),
+                passage::chunks(cipher, &fragment.range()),
+            ),
+        };
+        chunks.map(move |index| (member, part, index))
+    });
+    let mut last = None;
+    let steps = places.filter(|&place| last.replace(place) != Some(place));
+    deal(
+        form,
+        cipher,
+        steps.map(|(member, part, _)| (member, part.is_some())),
+    )
+    .len()
 }
 
 /// The circuit for these members. Each has the masks of its chunks, or no mask if its key is shown.
@@ -170,7 +193,13 @@ impl<'a> Openings<'a> {
             form,
             file,
             encryptor: Encryptor::new(file.cipher())?,
-            windows: deal(form, file.cipher(), &steps),
+            windows: deal(
+                form,
+                file.cipher(),
+                steps
+                    .iter()
+                    .map(|(member, step)| (*member, step.mask().is_some())),
+            ),
             steps,
         })
     }

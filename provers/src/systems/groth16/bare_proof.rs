@@ -1,4 +1,3 @@
-use std::fs::File;
 use std::path::Path;
 
 use keyproof_ciphers::Value;
@@ -34,7 +33,7 @@ impl BareProof {
         curve: Curve,
     ) -> Result<Self, Error> {
         let read = |path: &Path| {
-            snarkjs::read_json(File::open(path).map_err(Error::io(path))?)
+            snarkjs::read_json(keyproof_gadgets::host::open(path).map_err(Error::io(path))?)
                 .map_err(|reason| Error::Usage(format!("{}: {reason}", path.display())))
         };
         let (proof, signals) = (read(proof.as_ref())?, read(signals.as_ref())?);

@@ -23,14 +23,14 @@ struct Dialect {
 fn dialect(curve: Curve) -> Dialect {
     match curve {
         Curve::Bn254 => Dialect {
-            template: include_str!("../../../contracts/Groth16VerifierBn254.sol.template"),
+            template: keyproof_contracts::BN254,
             max_signals: 300,
             point_types: "uint256[2],uint256[2][2],uint256[2]",
             coordinate_bytes: 32,
             imaginary_first: true,
         },
         Curve::Bls12_381 => Dialect {
-            template: include_str!("../../../contracts/Groth16VerifierBls12381.sol.template"),
+            template: keyproof_contracts::BLS12_381,
             max_signals: 150,
             point_types: "uint256[4],uint256[8],uint256[4]",
             coordinate_bytes: 64,

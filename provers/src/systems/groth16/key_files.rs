@@ -1,6 +1,5 @@
 //! Tells the kinds of key file apart, and reads and writes our own.
 
-use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -15,31 +14,36 @@ use super::snarkjs::{self, Zkey};
 use super::verifier::Verify;
 use super::{Curve, ProvingKey, VerifyingKey, parallel, points};
 use crate::files::encoding::{Reader, Writer};
+use crate::files::source::Pass;
 use crate::systems::cache;
-use crate::{Error, FileKind, Progress, Statement, StatementKind, System, Unit};
+use crate::{Error, FileKind, Progress, Source, Statement, StatementKind, System, Unit};
 
 const MAX_FILE_GIB: u64 = 16;
 const DIGEST_BYTES: usize = 32;
 
 /// A file that is read once, so that it may be a pipe, and whose start tells its format.
 struct SetupFile<'a> {
-    file: File,
+    file: Pass,
     path: &'a Path,
     start: Vec<u8>,
 }
 
 impl<'a> SetupFile<'a> {
-    fn open(path: &'a Path) -> Result<Self, Error> {
-        let (file, mut start) = (File::open(path).map_err(Error::io(path))?, Vec::new());
-        let read = (&file).take(256).read_to_end(&mut start);
+    fn open(source: &'a Source) -> Result<Self, Error> {
+        let (mut file, mut start, path) = (source.open_at(0)?, Vec::new(), source.name());
+        let read = (&mut file).take(256).read_to_end(&mut start);
         read.map_err(Error::io(path))?;
         Ok(Self { file, path, start })
+    }
+
+    fn stream(self) -> impl Read + Send + use<> {
+        BufReader::new(io::Cursor::new(self.start).chain(self.file))
     }
 
     fn whole(self, kind: FileKind) -> Result<Vec<u8>, Error> {
         Zkey::check_start(&self.start, kind)?;
         let (limit, mut bytes) = (MAX_FILE_GIB << 30, self.start);
-        let length = self.file.metadata().map_err(Error::io(self.path))?.len();
+        let length = self.file.length.unwrap_or(0);
         if length > limit || bytes.try_reserve_exact(length as usize).is_err() {
             let reason = format!("it is over {MAX_FILE_GIB} GiB, or does not fit in memory");
             return Err(kind.malformed(reason));
@@ -49,8 +53,11 @@ impl<'a> SetupFile<'a> {
     }
 }
 
-pub(super) fn read_proving_key(path: &Path, progress: &dyn Progress) -> Result<ProvingKey, Error> {
-    let (file, kind) = (SetupFile::open(path)?, FileKind::ProvingKey);
+pub(super) fn read_proving_key(
+    source: &Source,
+    progress: &dyn Progress,
+) -> Result<ProvingKey, Error> {
+    let (file, kind) = (SetupFile::open(source)?, FileKind::ProvingKey);
     progress.begin("reading the proving key", 1, Unit::Steps);
     if Zkey::starts(&file.start) {
         let zkey = Zkey::new(file.whole(kind)?, kind)?;
@@ -64,8 +71,7 @@ pub(super) fn read_proving_key(path: &Path, progress: &dyn Progress) -> Result<P
         return Err(kind.malformed("it is JSON; the proving key of a ceremony is its .zkey"));
     }
     let hasher = Mutex::default();
-    let source = BufReader::new(file.start.chain(&file.file));
-    let mut reader = Reader::new(Hashed(source, &hasher), kind, path)?;
+    let mut reader = Reader::new(Hashed(file.stream(), &hasher), kind, source.name())?;
     let (curve, statement) = read_front(&mut reader)?;
     let inner: Box<dyn Prove> =
         on_curve!(curve, E => Box::new(read_own::<E>(reader, &hasher, &statement, progress)?));
@@ -144,25 +150,24 @@ fn check_once(
     Ok(())
 }
 
-pub(super) fn read_verifying_key(path: &Path) -> Result<VerifyingKey, Error> {
+pub(super) fn read_verifying_key(source: &Source) -> Result<VerifyingKey, Error> {
     fn checked<E: Engine>(key: ark_groth16::VerifyingKey<E>) -> Result<Box<dyn Verify>, Error> {
         points::check_verifying_key(&key)
             .map_err(|reason| FileKind::VerifyingKey.malformed(reason))?;
         Ok(Box::new(key))
     }
-    let (file, kind) = (SetupFile::open(path)?, FileKind::VerifyingKey);
-    let source = BufReader::new(file.start.chain(&file.file));
+    let (file, kind) = (SetupFile::open(source)?, FileKind::VerifyingKey);
     let (inner, circuit) = if Zkey::starts(&file.start) {
         let zkey = Zkey::new(file.whole(kind)?, kind)?;
         let inner = on_curve!(zkey.curve, E => checked::<E>(zkey.verifying_key()?)?);
         (inner, Circuit::Zkey(Arc::new(zkey)))
     } else if snarkjs::starts_as_json(&file.start) {
-        let json = snarkjs::read_json(source).map_err(|reason| kind.malformed(reason))?;
+        let json = snarkjs::read_json(file.stream()).map_err(|reason| kind.malformed(reason))?;
         let curve = snarkjs::key_curve(&json)?;
         let inner = on_curve!(curve, E => checked::<E>(snarkjs::read_key(&json)?)?);
         (inner, Circuit::Unknown)
     } else {
-        let mut reader = Reader::new(source, kind, path)?;
+        let mut reader = Reader::new(file.stream(), kind, source.name())?;
         let (curve, statement) = read_front(&mut reader)?;
         let inner = on_curve!(curve, E => checked::<E>(read_verifying_points(&mut reader)?)?);
         reader.finish()?;

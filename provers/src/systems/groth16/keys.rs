@@ -12,7 +12,7 @@ use super::{BareProof, Curve, key_files};
 use crate::files::encoding::Writer;
 use crate::statements::windows::Instance;
 use crate::systems::job::Window;
-use crate::{Error, FileKind, Output, Progress, Statement, System};
+use crate::{Error, FileKind, Output, Progress, Source, Statement, System};
 
 /// What a key says about its circuit.
 #[derive(Clone)]
@@ -94,7 +94,12 @@ impl ProvingKey {
     ///
     /// Each proof that such a key makes is verified before it is returned.
     pub fn read(path: impl AsRef<Path>, progress: &dyn Progress) -> Result<Self, Error> {
-        key_files::read_proving_key(path.as_ref(), progress)
+        Self::from_source(&Source::path(path), progress)
+    }
+
+    /// The same, from bytes or from any reader too.
+    pub fn from_source(source: &Source, progress: &dyn Progress) -> Result<Self, Error> {
+        key_files::read_proving_key(source, progress)
     }
 
     /// Says that this many proofs are to come. If they will repay it, the next one builds tables
@@ -133,7 +138,8 @@ impl VerifyingKey {
 
     /// Whether it can tell its own circuit from another. A `verification_key.json` cannot, so the
     /// verifier must name the statement and the cipher that it was made for.
-    pub(crate) fn knows_its_circuit(&self) -> bool {
+    #[doc(hidden)]
+    pub fn knows_its_circuit(&self) -> bool {
         !matches!(self.circuit, Circuit::Unknown)
     }
 
@@ -177,7 +183,12 @@ impl VerifyingKey {
     /// Reads a key of ours, a `verification_key.json` or a `.zkey`, and refuses bad points and
     /// degenerate setups.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        key_files::read_verifying_key(path.as_ref())
+        Self::from_source(&Source::path(path))
+    }
+
+    /// The same, from bytes or from any reader too.
+    pub fn from_source(source: &Source) -> Result<Self, Error> {
+        key_files::read_verifying_key(source)
     }
 
     /// Checks a proof against the signals that came with it. What they mean is not checked: for

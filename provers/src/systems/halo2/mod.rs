@@ -7,9 +7,9 @@ mod params;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use halo2_proofs::dev::CircuitCost;
+use halo2_proofs::pasta::group::GroupEncoding;
 use halo2_proofs::pasta::group::ff::{FromUniformBytes, PrimeField};
-use halo2_proofs::pasta::{Eq, EqAffine, Fp};
+use halo2_proofs::pasta::{EqAffine, Fp};
 use halo2_proofs::plonk::{self, ProvingKey, VerificationStrategy, VerifyingKey};
 use halo2_proofs::poly::commitment::{Guard, MSM, Params};
 use halo2_proofs::transcript::{Blake2bRead, Blake2bWrite, EncodedChallenge};
@@ -61,12 +61,18 @@ pub(crate) fn circuit_digest(statement: &Statement) -> blake3::Hash {
 }
 
 /// The bytes that a window with this circuit takes in a file.
+///
+/// halo2's own estimate can be short. So this counts what a verifier reads of a run of words that
+/// are each both a point and a scalar.
 pub(crate) fn window_bytes(netlist: &Netlist) -> Result<u64, Error> {
-    let layout = Layout::compile(netlist)?;
-    let size = layout.with_circuit(None, |circuit| {
-        usize::from(CircuitCost::<Eq, _>::measure(layout.k(), &circuit).proof_size(1))
-    });
-    Ok(4 + size as u64)
+    let mut words = (1..).map(|number| Fp::from(number).to_repr());
+    let word = words.find(|word| EqAffine::from_bytes(word).is_some().into());
+    let filler = word
+        .expect("half of all numbers are on the curve")
+        .repeat(1 << 15);
+    let derived = Derived::new(netlist, &crate::Silent)?;
+    let (_, unread) = derived.sum(&[], &filler).map_err(failed)?;
+    Ok((4 + filler.len() - unread) as u64)
 }
 
 /// A statement, and the shape of one of its windows.
@@ -182,6 +188,18 @@ impl Verifies for Batches {
 }
 
 impl Derived {
+    /// The sum that is zero if the proof holds, and how many of its bytes were not read.
+    fn sum(
+        &self,
+        signals: &[Fp],
+        mut proof: &[u8],
+    ) -> Result<(MSM<'_, EqAffine>, usize), plonk::Error> {
+        let mut transcript = Blake2bRead::init(&mut proof);
+        let (params, deferred) = (&self.params, Deferred(&self.params));
+        let sum = plonk::verify_proof(params, &self.key, deferred, &[&[signals]], &mut transcript)?;
+        Ok((sum, proof.len()))
+    }
+
     /// Whether each proof holds for its signals, and has no byte to spare.
     ///
     /// Each proof comes down to a sum of points that must be zero. They are added with weights from
@@ -196,12 +214,10 @@ impl Derived {
             hasher.update(blake3::hash(proof).as_bytes());
         }
         let weighted_sum = |(place, (signals, proof)): (usize, &(Vec<Fp>, Vec<u8>))| {
-            let mut unread = &proof[..];
-            let mut transcript = Blake2bRead::init(&mut unread);
-            let (params, deferred) = (&self.params, Deferred(&self.params));
-            let sum =
-                plonk::verify_proof(params, &self.key, deferred, &[&[signals]], &mut transcript);
-            let mut sum = sum.ok().filter(|_| unread.is_empty())?;
+            let (mut sum, _) = self
+                .sum(signals, proof)
+                .ok()
+                .filter(|(_, unread)| *unread == 0)?;
             let (mut weights, mut weight) = (hasher.finalize_xof(), [0; 64]);
             weights.set_position(64 * place as u64);
             weights.fill(&mut weight);

@@ -19,7 +19,6 @@ use rand::rngs::OsRng;
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
-use crate::files::encoding::Writer;
 use crate::systems::job::{Feed, Job, Proves, Sink, Verifies, Window, false_claim};
 use crate::{Error, Statement, System, Unit};
 use protocol::Size;
@@ -72,6 +71,7 @@ impl Vole {
         }
         let program = Arc::new(lowering.compile(&job.windows.netlist(window)?)?);
         let mut recent = lock();
+        recent.retain(|(known, _)| *known != name);
         recent.truncate(PROGRAMS_KEPT - 1);
         recent.push_front((name, Arc::clone(&program)));
         Ok(program)
@@ -89,7 +89,7 @@ impl Proves for Vole {
             let proved = circuit::prove(
                 self.size,
                 &program,
-                &context(job, window, &instance.subject),
+                &context(job, window),
                 &instance.inputs,
                 &instance.outputs,
                 secret,
@@ -119,17 +119,24 @@ impl Verifies for Vole {
     fn verify(&self, job: &Job, feed: &mut Feed) -> Result<bool, Error> {
         let lowering = Lowering::default();
         for batch in batches(job, "verifying") {
-            let proofs: Vec<Window> = batch.clone().map(|_| feed()).collect::<Result<_, _>>()?;
+            let programs = on_all_cores(batch.clone(), &|at| self.program(&lowering, job, at))?;
+            let mut proofs = Vec::new();
+            for program in &programs {
+                let proof = feed()?.bytes;
+                if proof.len() != circuit::proof_bytes(self.size, program) {
+                    return Ok(false);
+                }
+                proofs.push(proof);
+            }
             let verify = |window: usize| {
-                let program = self.program(&lowering, job, window)?;
                 let instance = job.windows.instance(window);
                 let holds = circuit::verify(
                     self.size,
-                    &program,
-                    &context(job, window, &instance.subject),
+                    &programs[window - batch.start],
+                    &context(job, window),
                     &instance.inputs,
                     &instance.outputs,
-                    &proofs[window - batch.start].bytes,
+                    &proofs[window - batch.start],
                 );
                 job.progress.advance(1);
                 Ok(holds)
@@ -143,11 +150,8 @@ impl Verifies for Vole {
 }
 
 /// What a window is tied to, beside its circuit and its public values.
-fn context(job: &Job, window: usize, subject: &[Vec<u8>]) -> Vec<u8> {
-    let mut context = Writer::default();
-    context.bytes(&job.head_digest).integer::<8>(window as u64);
-    subject.iter().for_each(|field| _ = context.string(field));
-    context.0
+fn context(job: &Job, window: usize) -> Vec<u8> {
+    [&job.head_digest[..], &(window as u64).to_be_bytes()].concat()
 }
 
 /// Begins a stage, and deals out its windows.

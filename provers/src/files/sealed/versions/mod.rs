@@ -137,12 +137,14 @@ fn pdf(path: &Path) -> Converted {
         .arg("-");
     command.stdin(Stdio::null()).stderr(Stdio::null());
     let mut child =
-        (command.stdout(Stdio::piped()).spawn()).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => {
-                "a PDF, and Poppler's pdftotext (in poppler-utils) is not installed"
-            }
-            _ => "a PDF, and pdftotext would not start",
-        })?;
+        keyproof_gadgets::host::uninterrupted(|| command.stdout(Stdio::piped()).spawn()).map_err(
+            |error| match error.kind() {
+                ErrorKind::NotFound => {
+                    "a PDF, and Poppler's pdftotext (in poppler-utils) is not installed"
+                }
+                _ => "a PDF, and pdftotext would not start",
+            },
+        )?;
     let text = child.stdout.take().map_or(Err(UNREADABLE), read);
     if text.is_err() {
         _ = child.kill();

@@ -9,9 +9,12 @@
 //!
 //! For random `x'` and `y'` these equations are linear in `x`, `y` and `z`, and their solutions
 //! spread over the whole field, whatever the circuit computes. The trial passes only if the key's
-//! own C gives the same `C z`. Each of the key's constraints is then a linear combination of ours.
-//! If its constraints are independent, as those of every system that we export are, ours are
-//! combinations of the key's too, and both have the same witnesses.
+//! own C gives the same `C z`.
+//!
+//! That tells apart the systems that we export. Their constraints are independent, which is checked
+//! for ours, so a key whose constraints follow from ours has the same witnesses. It does not catch
+//! an `.r1cs` that was edited before the ceremony, such as to empty a linear constraint or to repeat
+//! a product: only `snarkjs zkey verify` against one's own export does.
 
 use ark_ec::CurveGroup;
 use ark_ff::{AdditiveGroup, One, PrimeField};

@@ -135,11 +135,17 @@ fn imported_circuits_keep_their_function_and_their_pins() {
         let program = compile(
             &Circuit::from_netlist(&gadget)
                 .unwrap()
-                .to_vole_netlist(name),
+                .to_vole_netlist(name, &keyproof_gadgets::tuning::Tuning::V1),
         );
         let inputs = [0x1234_5678_9abc.into(), 0xfedc_ba98.into()];
         round_trip(Size::Fast, &program, &inputs, &evaluate(&gadget, &inputs));
         (program.witness_bits(), hex::encode(&program.digest()[..8]))
     });
-    assert_eq!(found, [(0, "".into()), (0, "".into())]);
+    assert_eq!(
+        found,
+        [
+            (2188, "74ab213994a75869".into()),
+            (1408, "1e64b03ccff20908".into())
+        ]
+    );
 }

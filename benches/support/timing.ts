@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { packagePath } from "../typescript/src/node/paths.ts";
+import { packagePath } from "../../typescript/src/node/paths.ts";
 
 export interface Cost {
   ms: number;

@@ -1,0 +1,4 @@
+//! The Verilog references, for a build script to embed.
+
+/// Where they are while the build runs.
+pub const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
