@@ -17,8 +17,6 @@ use gaps::{Gapped, Medium};
 const PRINTED_BYTES: u64 = 1 << 16;
 /// How much is printed of a longer one.
 const PREVIEW_BYTES: u64 = 4096;
-/// It starts the file name of a document whose content has a gap.
-const REDACTED: &str = "redacted-";
 
 const NOT_PROVED: [&str; 2] = [
     "Proved: the sealed file holds these bytes at these places. Not proved: what the gaps hide, which can reverse",
@@ -161,19 +159,24 @@ fn as_json(document: &Document, content: &Gapped, path: Option<&String>) -> Json
 }
 
 fn file_name(document: &Document) -> Vec<u8> {
-    let name = match (document.name(), document.name_fragments()) {
-        (Some(name), _) => name.to_vec(),
-        (None, []) => format!("member-{}", document.member()).into(),
-        (None, _) => name_of(document).text(Medium::Path).into(),
+    let (name, has_gap) = match (document.name(), document.name_fragments()) {
+        (Some(name), _) => (name.to_vec(), false),
+        (None, []) => (format!("member-{}", document.member()).into(), false),
+        (None, _) => (name_of(document).text(Medium::Path).into(), true),
     };
-    // A whole document is written as it is, and so must not pass for a redacted one.
     let path = Folder::marked(&name, "").to_ascii_lowercase();
     let last = path.rsplit(|&byte| byte == b'/').next().unwrap_or_default();
-    match document.is_redacted() {
-        true => Folder::marked(&name, REDACTED),
-        false if last.starts_with(b"redacted") => Folder::marked(&name, "whole-"),
-        false => name,
-    }
+    // Whole content is written as it is, and so must not pass for content with gaps.
+    let mark = if document.is_redacted() {
+        "redacted-"
+    } else if has_gap {
+        "name-redacted-"
+    } else if last.starts_with(b"redacted") {
+        "whole-"
+    } else {
+        return name;
+    };
+    Folder::marked(&name, mark)
 }
 
 /// Writes the documents, replacing none of `inputs`, and gives their paths inside the folder.

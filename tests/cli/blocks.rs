@@ -307,16 +307,29 @@ fn every_command_shows_an_example() {
     while let Some(command) = pending.pop() {
         let help = sandbox.ok(&format!("{command} --help"));
         assert!(help.contains("Example"), "keyproof{command}");
-        let listed = help
-            .lines()
-            .skip_while(|line| *line != "Commands:")
-            .skip(1)
-            .take_while(|line| !line.is_empty());
-        let names = listed
-            .filter_map(|line| line.split_whitespace().next())
-            .filter(|name| *name != "help");
+        // A command's name is the first word of an indented line, in a list before the options.
+        let lists = help
+            .split("\n\n")
+            .take_while(|part| !part.starts_with("Options:"));
+        let lists =
+            lists.filter(|part| !part.starts_with("Arguments:") && !part.starts_with("Usage:"));
+        let names = (lists.flat_map(str::lines))
+            .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+            .filter(|name| !["", "help"].contains(name));
         pending.extend(names.map(|name| format!("{command} {name}")));
         seen += 1;
     }
-    assert!(seen > 25 && sandbox.ok("completions bash").contains("file-key"));
+    assert!(seen > 25);
+    let (help, script) = (sandbox.ok("--help"), sandbox.ok("completions bash"));
+    let commands = script
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("keyproof,")?.strip_suffix(')'));
+    let commands: Vec<_> = commands.filter(|name| *name != "help").collect();
+    assert!(commands.contains(&"file-key"));
+    for name in commands {
+        assert!(
+            help.contains(&format!("\n  {name} ")),
+            "{name} has no group"
+        );
+    }
 }

@@ -94,7 +94,7 @@ fn tell_the_story(cipher: &str, system: &str) {
     let first = json!({ "start": 0, "end": 4, "text": "Ask ", "hex": "41736b20" });
     assert_eq!(memo["parts"][0], first);
     for (path, text) in [
-        ("d/a/redacted-[hidden].txt", "a note"),
+        ("d/a/name-redacted-[hidden].txt", "a note"),
         ("d/a/empty", ""),
         (
             "d/a/redacted-memo.txt",
@@ -311,9 +311,9 @@ fn a_name_that_is_struck_to_dots_stays_in_the_folder() {
     assert_eq!(
         paths,
         [
-            "d/..[hidden]/redacted-y",
-            "d/redacted-z",
-            "member-2-redacted_z"
+            "d/..[hidden]/name-redacted-y",
+            "d/whole-redacted-z",
+            "d/redacted-z"
         ]
     );
 }

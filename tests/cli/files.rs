@@ -75,7 +75,7 @@ fn a_key_is_read_however_its_hex_is_laid_out() {
     }
     sandbox.write("short", &KEY[..62]);
     let run = sandbox.run("encrypt --cipher aes-256 --key short 7");
-    assert!(run.status == 0 && run.stderr.contains("62, and not 64 hex digits"));
+    assert!(run.status == 0 && run.stderr.contains("62 digits, fewer than the 64"));
 }
 
 #[test]

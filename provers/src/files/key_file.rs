@@ -161,13 +161,13 @@ impl KeyFile {
     /// What to tell the user of a key that has too few digits, as one that was cut in copying has.
     pub fn warning(&self) -> Option<String> {
         let full = match self.cipher.key_domain() {
-            Domain::Bits(width) => format!("{} hex digits", width.div_ceil(4)),
-            Domain::Field(_) => "about 76".into(),
+            Domain::Bits(width) => format!("the {} hex digits", width.div_ceil(4)),
+            Domain::Field(_) => "the 76 or so".into(),
         };
         self.short.map(|digits| {
             format!(
-                "the key has fewer digits than a full key for {}: {digits}, and not {full}. It is \
-                 read with zeros in front; check that it is whole, and for this cipher",
+                "the key has {digits} digits, fewer than {full} of a full key for {}, so it is read \
+                 with zeros in front; check that it is whole, and for this cipher",
                 self.cipher
             )
         })
