@@ -11,7 +11,7 @@ use std::time::Instant;
 use faest::signature::{Keypair, Signer, Verifier};
 use faest::{FAEST128fSignature, FAEST128fSigningKey, FAEST128fUnpackedSigningKey};
 use faest::{FAEST128sSignature, FAEST128sSigningKey};
-use picnic_bindings::{PicnicL1FSSigningKey, Signer as _, Verifier as _};
+use picnic_bindings::PicnicL1FSSigningKey;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
