@@ -1,7 +1,8 @@
-/** Times whole commands about a file sealed with aes-256, and prints the table of docs/benchmarks.md. */
+/** Times whole commands that need no setup, and prints the table of docs/benchmarks.md. */
 
 import { mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { additions } from "./support/additions.ts";
 import { emptyFolder, folder, medians, run } from "./support/timing.ts";
 
 const MEMO_BYTES = 20_000;
@@ -36,10 +37,11 @@ const cases = [
 const whole = (number: number) => Math.round(number).toLocaleString("en");
 console.log("| Claim | System | Prove | Verify | Memory of each, MB | Proof |");
 console.log("| --- | --- | ---: | ---: | ---: | ---: |");
-for (const [claim, system, command] of cases) {
+
+function measure(claim: string, system: string, prove: string, expected: string): void {
   const lines = [
-    `keyproof ${command} --system ${system} --key key -o proof --force`,
-    `keyproof verify proof --file ${/\w+\.sealed/.exec(command)?.[0]}`,
+    `keyproof ${prove} --system ${system} -o proof --force`,
+    `keyproof verify proof ${expected}`,
   ];
   const rounds = system === "halo2" ? 1 : Number(process.env.KEYPROOF_BENCH_ROUNDS);
   const costs = medians(lines, rounds);
@@ -47,4 +49,19 @@ for (const [claim, system, command] of cases) {
   const bytes = whole(statSync(join(folder, "proof")).size);
   console.log(`| ${[claim, system, ...costs.map(({ ms }) => whole(ms)), memory, bytes].join(" | ")} |`);
 }
+
+for (const [claim, system, command] of cases) {
+  measure(claim, system, `${command} --key key`, `--file ${/\w+\.sealed/.exec(command)?.[0]}`);
+}
+for (const cipher of ["aes-128", "aes-256", "lowmc-256-128-63-14", "speedy-7-192"]) {
+  run(`keyproof keygen --cipher ${cipher} -o ${cipher}`);
+  const ciphertext = run(`keyproof encrypt --key ${cipher} 7`).output.trim();
+  const pair = `--cipher ${cipher} --plaintext 7 --ciphertext ${ciphertext}`;
+  measure(`A block of ${cipher}`, "vole", `prove block --key ${cipher} --plaintext 7`, pair);
+}
+
+// As many ANDs as SHA-256 has, in 32-bit additions, with no S-box to be found.
+writeFileSync(join(folder, "additions.txt"), additions(728));
+writeFileSync(join(folder, "secret"), "5a".repeat(32));
+measure("A Bristol circuit of 22,568 ANDs", "vole", "prove circuit additions.txt --secret 0=secret", "--file additions.txt");
 rmSync(folder, { recursive: true });

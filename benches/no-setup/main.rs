@@ -19,8 +19,8 @@ const TURN: usize = 10;
 /// The milliseconds of proving and of verifying, and the proof's bytes.
 type Measure = [f64; 3];
 
-/// As the command does it: each side builds the circuit anew, and the proof goes through its file's
-/// bytes.
+/// By the calls that the command makes, with the proof going through its file's bytes. The first
+/// in a process also compiles the circuit.
 fn ours(cipher: &Cipher) -> Outcome<Measure> {
     let (key, plaintext) = (KeyFile::generate(cipher), 7.into());
     let key = key.user_key()?;

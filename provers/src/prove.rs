@@ -49,8 +49,6 @@ pub struct Prover<'a> {
     groth16: Option<&'a ProvingKey>,
     #[cfg(feature = "halo2")]
     halo2: crate::systems::halo2::Keys,
-    #[cfg(feature = "vole")]
-    vole: [crate::systems::vole::Vole; 2],
     challenge: Vec<u8>,
     progress: &'a dyn Progress,
 }
@@ -71,8 +69,6 @@ impl<'a> Prover<'a> {
             groth16: None,
             #[cfg(feature = "halo2")]
             halo2: Default::default(),
-            #[cfg(feature = "vole")]
-            vole: [System::Vole, System::VoleSmall].map(crate::systems::vole::Vole::new),
             challenge: Vec::new(),
             progress: &Silent,
         }
@@ -362,9 +358,7 @@ impl<'a> Prover<'a> {
                 None => Err(Error::Usage(format!("{system} needs a proving key"))),
             },
             #[cfg(feature = "vole")]
-            System::Vole => Ok(&self.vole[0]),
-            #[cfg(feature = "vole")]
-            System::VoleSmall => Ok(&self.vole[1]),
+            System::Vole | System::VoleSmall => Ok(crate::systems::vole::Vole::of(system)),
             #[cfg(not(feature = "halo2"))]
             System::Halo2 => Err(system.left_out()),
             #[cfg(not(feature = "groth16"))]

@@ -40,7 +40,7 @@ fn window_size(
         System::Halo2 => Ok((crate::systems::halo2::window_bytes(&netlist()?)?, None)),
         #[cfg(feature = "vole")]
         System::Vole | System::VoleSmall => {
-            let (bytes, bits) = crate::systems::vole::Vole::new(system).measure(&netlist()?)?;
+            let (bytes, bits) = crate::systems::vole::Vole::of(system).measure(&netlist()?)?;
             Ok((bytes, Some(bits)))
         }
         #[cfg(not(feature = "halo2"))]

@@ -236,7 +236,7 @@ impl<'a> Verifier<'a> {
             }
             #[cfg(feature = "vole")]
             System::Vole | System::VoleSmall => {
-                Ok(Box::new(crate::systems::vole::Vole::new(system)))
+                Ok(Box::new(crate::systems::vole::Vole::of(system)))
             }
             #[cfg(not(feature = "halo2"))]
             System::Halo2 => Err(system.left_out()),

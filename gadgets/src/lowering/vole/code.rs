@@ -128,6 +128,7 @@ impl Code {
         }
     }
 
+    #[inline]
     pub(super) fn terms(&self, terms: &Range<u32>) -> &[Bit] {
         &self.operands[terms.start as usize..terms.end as usize]
     }

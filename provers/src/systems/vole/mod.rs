@@ -5,11 +5,10 @@
 //! of one proof, and the claim fixes how many there are.
 
 mod circuit;
+mod programs;
 mod protocol;
 
-use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use keyproof_ciphers::Value;
 use keyproof_gadgets::netlist::Netlist;
@@ -20,31 +19,22 @@ use rayon::prelude::*;
 use zeroize::Zeroizing;
 
 use crate::systems::job::{Feed, Job, Proves, Sink, Verifies, Window, false_claim};
-use crate::{Error, Statement, System, Unit};
+use crate::{Error, System, Unit};
 use protocol::Size;
 
-/// A long claim's first, middle and last windows, and one to spare.
-const PROGRAMS_KEPT: usize = 4;
 /// The windows in memory for each thread. With fewer, threads would often wait for each other.
 const WINDOWS_PER_THREAD: usize = 4;
 
-/// A statement, and the shape of one of its windows.
-type Named = (Statement, Vec<u8>);
-
-/// Proves and verifies at one size, and keeps the last few programs.
+/// Proves and verifies at one size.
 pub(crate) struct Vole {
     size: Size,
-    recent: Mutex<VecDeque<(Named, Arc<Program>)>>,
 }
 
 impl Vole {
-    pub(crate) fn new(system: System) -> Self {
-        Self {
-            size: match system == System::VoleSmall {
-                true => Size::Small,
-                false => Size::Fast,
-            },
-            recent: Mutex::default(),
+    pub(crate) fn of(system: System) -> &'static Self {
+        match system == System::VoleSmall {
+            true => &Self { size: Size::Small },
+            false => &Self { size: Size::Fast },
         }
     }
 
@@ -57,32 +47,13 @@ impl Vole {
     fn file_bytes(&self, program: &Program) -> u64 {
         4 + circuit::proof_bytes(self.size, program) as u64
     }
-
-    fn program(
-        &self,
-        lowering: &Lowering,
-        job: &Job,
-        window: usize,
-    ) -> Result<Arc<Program>, Error> {
-        let name = (job.statement.clone(), job.windows.shape(window));
-        let lock = || self.recent.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, program)) = lock().iter().find(|(known, _)| *known == name) {
-            return Ok(Arc::clone(program));
-        }
-        let program = Arc::new(lowering.compile(&job.windows.netlist(window)?)?);
-        let mut recent = lock();
-        recent.retain(|(known, _)| *known != name);
-        recent.truncate(PROGRAMS_KEPT - 1);
-        recent.push_front((name, Arc::clone(&program)));
-        Ok(program)
-    }
 }
 
 impl Proves for Vole {
     fn prove(&self, job: &Job, secret: &[Value], sink: &mut Sink) -> Result<(), Error> {
         let lowering = Lowering::default();
         let prove = |window: usize| {
-            let program = self.program(&lowering, job, window)?;
+            let program = programs::get(&lowering, job, window)?;
             let instance = job.windows.instance(window);
             let mut randomness = Zeroizing::new([0; 32]);
             OsRng.fill_bytes(&mut *randomness);
@@ -111,15 +82,15 @@ impl Proves for Vole {
     }
 
     fn window_bytes(&self, job: &Job, window: usize) -> Result<u64, Error> {
-        Ok(self.file_bytes(&*self.program(&Lowering::default(), job, window)?))
+        Ok(self.file_bytes(&*programs::get(&Lowering::default(), job, window)?))
     }
 }
 
-impl Verifies for Vole {
+impl Verifies for &Vole {
     fn verify(&self, job: &Job, feed: &mut Feed) -> Result<bool, Error> {
         let lowering = Lowering::default();
         for batch in batches(job, "verifying") {
-            let programs = on_all_cores(batch.clone(), &|at| self.program(&lowering, job, at))?;
+            let programs = on_all_cores(batch.clone(), &|at| programs::get(&lowering, job, at))?;
             let mut proofs = Vec::new();
             for program in &programs {
                 let proof = feed()?.bytes;
