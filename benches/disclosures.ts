@@ -63,5 +63,10 @@ for (const cipher of ["aes-128", "aes-256", "lowmc-256-128-63-14", "speedy-7-192
 // As many ANDs as SHA-256 has, in 32-bit additions, with no S-box to be found.
 writeFileSync(join(folder, "additions.txt"), additions(728));
 writeFileSync(join(folder, "secret"), "5a".repeat(32));
-measure("A Bristol circuit of 22,568 ANDs", "vole", "prove circuit additions.txt --secret 0=secret", "--file additions.txt");
+measure(
+  "A Bristol circuit of 22,568 ANDs",
+  "vole",
+  "prove circuit additions.txt --secret 0=secret",
+  "--file additions.txt",
+);
 rmSync(folder, { recursive: true });

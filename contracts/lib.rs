@@ -1,6 +1,8 @@
 //! The templates of the Groth16 verifiers.
 
 /// On BN254.
+#[doc(hidden)]
 pub const BN254: &str = include_str!("Groth16VerifierBn254.sol.template");
 /// On BLS12-381.
+#[doc(hidden)]
 pub const BLS12_381: &str = include_str!("Groth16VerifierBls12381.sol.template");

@@ -10,11 +10,17 @@ const ENTITIES: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"'
 /** Traits that only the compiler can name. */
 const UNSTABLE = /\b(Freeze|UnsafeUnpin|StructuralPartialEq)\b/;
 
-/** Without markup, layout or the names of parameters, none of which a caller depends on. */
+/** Without markup, layout, the names of parameters, or how a constant is written. */
 function text(html: string): string {
-  const plain = html.replace(/<summary[^]*?<\/summary>/g, "").replace(/<div[^>]*>/g, " ").replace(/<[^>]*>/g, "");
-  const spaced = plain.replace(/&(lt|gt|amp|quot|#39);/g, (_, name: string) => ENTITIES[name]).replace(/\s+/g, " ");
+  const plain = html
+    .replace(/<summary[^]*?<\/summary>/g, "")
+    .replace(/<div[^>]*>/g, " ")
+    .replace(/<[^>]*>/g, "");
+  const spaced = plain
+    .replace(/&(lt|gt|amp|quot|#39);/g, (_, name: string) => ENTITIES[name])
+    .replace(/\s+/g, " ");
   const tight = spaced.replace(/\( /g, "(").replace(/,? \)/g, ")").replace(/ ?ⓘ/g, "").trim();
+  if (/^pub const \w+:/.test(tight)) return tight.split(" = ")[0];
   return /\bfn /.test(tight) ? tight.replace(/(\(|, )\w+: /g, "$1") : tight;
 }
 
@@ -29,7 +35,9 @@ function promises(page: string): string[] {
     mayGrow ? declaration.replace(/^#\[\w+\] ?/, "").split(/ \{|\(/)[0] : declaration,
     ...(declaration.startsWith("pub trait") ? [`requires ${required.join(", ") || "nothing"}`] : []),
     ...all(/<h[34] class="code-header">([^]*?)<\/h[34]>/g),
-    ...all(/class="(?:structfield )?section-header"><a [^>]*class="anchor field">§<\/a><code>([^]*?)<\/code>/g),
+    ...all(
+      /class="(?:structfield )?section-header"><a [^>]*class="anchor field">§<\/a><code>([^]*?)<\/code>/g,
+    ),
   ].filter((line) => !UNSTABLE.test(line) && !/^impl(<[^ ]*>)? (!|[^ ]+$)|^fn /.test(line));
 }
 

@@ -4,7 +4,9 @@ export function additions(count: number): string {
   const gate = (name: string, left: number, right: number) =>
     255 + gates.push(`2 1 ${left} ${right} ${256 + gates.length} ${name}`);
   const xor = (left: number, right: number) => gate("XOR", left, right);
-  const words = Array.from({ length: 8 }, (_, word) => Array.from({ length: 32 }, (_, bit) => 32 * word + bit));
+  const words = Array.from({ length: 8 }, (_, word) =>
+    Array.from({ length: 32 }, (_, bit) => 32 * word + bit),
+  );
   for (let step = 0; step < count; step++) {
     const [oldest, newest] = [words[0], words[7]];
     const mixed = newest.map((wire, bit) => xor(xor(wire, newest[(bit + 7) % 32]), newest[(bit + 18) % 32]));
