@@ -4,7 +4,7 @@
 
 use ::aes::cipher::consts::U16;
 use ::aes::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, BlockSizeUser, KeyInit};
-use ::aes::{Aes128, Aes256, Block};
+use ::aes::{Aes128, Aes192, Aes256, Block};
 use zeroize::{Zeroize, Zeroizing};
 
 use crate::Value;
@@ -41,6 +41,7 @@ pub(crate) fn keying(key_bits: usize) -> Keying {
         let key = Zeroizing::new(key.to_be_bytes(key_bits / 8));
         match key_bits {
             128 => engine::<Aes128>(&key),
+            192 => engine::<Aes192>(&key),
             _ => engine::<Aes256>(&key),
         }
     })
@@ -48,6 +49,7 @@ pub(crate) fn keying(key_bits: usize) -> Keying {
 
 trait Aes: KeyInit + BlockCipherEncrypt + BlockCipherDecrypt + BlockSizeUser<BlockSize = U16> {}
 impl Aes for Aes128 {}
+impl Aes for Aes192 {}
 impl Aes for Aes256 {}
 
 struct Keyed<A>(A);

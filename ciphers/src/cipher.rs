@@ -18,7 +18,7 @@ pub enum Algorithm {
     Speedy(Arc<Speedy>),
     /// `mimc5-bn254` and its like.
     Mimc(mimc::Instance),
-    /// `aes-128` and `aes-256`.
+    /// `aes-128`, `aes-192` and `aes-256`.
     Aes {
         /// The width of the key.
         key_bits: usize,
@@ -168,7 +168,7 @@ impl FromStr for Cipher {
         Self::new(match (family, numbers.as_deref()) {
             ("lowmc", Ok(&[n, k, m, r])) => Algorithm::LowMc(Arc::new(LowMc::new(n, k, m, r)?)),
             ("speedy", Ok(&[r, speedy::BITS])) => Algorithm::Speedy(Arc::new(Speedy::new(r)?)),
-            ("aes", Ok(&[key_bits @ (128 | 256)])) => Algorithm::Aes { key_bits },
+            ("aes", Ok(&[key_bits @ (128 | 192 | 256)])) => Algorithm::Aes { key_bits },
             ("gift", Ok([128])) => Algorithm::Gift128,
             ("present", Ok([80])) => Algorithm::Present80,
             ("simon", Ok([128, 128])) => Algorithm::Simon128,

@@ -91,6 +91,7 @@ impl Cipher {
             (Some(entry), _) => entry.status,
             (None, "lowmc-192-192-10-30" | "lowmc-256-256-10-38") => PICNIC,
             (None, "lowmc-192-192-64-4" | "lowmc-255-255-85-4") => PICNIC_4,
+            (None, "aes-192") => "the standard, offered for files that other tools made",
             (None, _) => UNLISTED,
         }
     }

@@ -1,4 +1,5 @@
 mod function;
+mod openssl;
 
 use std::io::Read;
 use std::ops::Range;
@@ -8,11 +9,8 @@ use keyproof::ciphers::modes::{Mac, MacMode};
 use keyproof::ciphers::{Cipher, Value};
 use keyproof::gadgets::host;
 use keyproof::provers::groth16::ProvingKey;
-use keyproof::provers::openssl::{self, Kdf};
 use keyproof::provers::sealed::{Member, Passage, Unlocked};
-use keyproof::provers::{
-    Claim, Error, Output, Plan, Proof, ProofHead, Prover, Source, Statement, System,
-};
+use keyproof::provers::{Claim, Error, Output, Plan, Proof, ProofHead, Prover, Statement, System};
 
 use super::args::stream;
 use super::args::{
@@ -110,12 +108,7 @@ enum Command {
     #[command(
         after_help = "Example:\n  keyproof prove openssl insurance.aes256 --cipher aes-256 --passphrase-file pass.txt --kdf md5 --range 16..80 -o quote.proof"
     )]
-    Openssl {
-        #[command(flatten)]
-        file: OpensslArgs,
-        #[command(flatten)]
-        common: Common,
-    },
+    Openssl(Box<openssl::Args>),
     /// You know secret inputs on which a Bristol or Verilog circuit gives these outputs
     Circuit(function::Circuit),
     /// You hold a key under which Ascon-AEAD128 accepts this message
@@ -156,31 +149,6 @@ struct MemberArgs {
     /// The member's number, in place of its name
     #[arg(long, conflicts_with = "name")]
     index: Option<usize>,
-}
-
-#[derive(clap::Args)]
-struct OpensslArgs {
-    /// The encrypted file, binary or base64
-    #[arg(value_parser = stream::input())]
-    file: PathBuf,
-    /// aes-128 or aes-256
-    #[arg(long, required_unless_present = "key")]
-    cipher: Option<Cipher>,
-    /// The file that holds the raw key
-    #[arg(long, value_name = "FILE", required_unless_present = "passphrase_file", value_parser = stream::input())]
-    key: Option<PathBuf>,
-    /// The file that holds the passphrase, read as OpenSSL reads it
-    #[arg(long, value_name = "FILE", conflicts_with = "key", value_parser = stream::input())]
-    passphrase_file: Option<PathBuf>,
-    /// The key derivation; md5 was the default before OpenSSL 1.1 [default: sha256]
-    #[arg(long, value_parser = ["md5", "sha256", "pbkdf2"], ignore_case = true, conflicts_with = "key")]
-    kdf: Option<String>,
-    /// PBKDF2's iterations; implies --kdf pbkdf2 [default: 10000]
-    #[arg(long, value_name = "N", conflicts_with = "key")]
-    iter: Option<u32>,
-    /// The bytes to disclose: whole 16-byte blocks, at least 48 bytes, from byte 16 on
-    #[arg(long, value_name = "START..END", value_parser = parse_range)]
-    range: Range<u64>,
 }
 
 pub fn run(args: Args, ui: &Ui) -> Outcome {
@@ -247,22 +215,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
                 whole(prover.mac(cipher, key, mode, &message)?, out)
             })
         }
-        Command::Openssl { file, common } => {
-            let (cipher, secret) = file.secret(ui)?;
-            let inputs = [
-                Some(&file.file),
-                file.key.as_ref(),
-                file.passphrase_file.as_ref(),
-            ];
-            common.prove(
-                inputs.into_iter().flatten().map(PathBuf::as_path),
-                ui,
-                |prover, out| {
-                    let (source, range) = (Source::path(&file.file), file.range.clone());
-                    streamed(prover.plan_openssl(&source, &cipher, &secret, range)?, out)
-                },
-            )
-        }
+        Command::Openssl(args) => args.run(ui),
     }
 }
 
@@ -320,38 +273,6 @@ impl MemberArgs {
     fn chosen(&self) -> Member<'_> {
         let name = Member::Name(self.name.as_deref().unwrap_or_default());
         self.index.map_or(name, Member::Number)
-    }
-}
-
-impl OpensslArgs {
-    fn secret(&self, ui: &Ui) -> Outcome<(Cipher, openssl::Secret)> {
-        if let Some(path) = &self.key {
-            let key = args::read_key(path, self.cipher.as_ref(), ui)?;
-            return Ok((
-                key.cipher().clone(),
-                openssl::Secret::Key(key.user_key()?.clone()),
-            ));
-        }
-        let (Some(cipher), Some(path)) = (&self.cipher, &self.passphrase_file) else {
-            return Err(Failure::usage(
-                "give --key, or --cipher and --passphrase-file",
-            ));
-        };
-        let kdf = match (
-            self.kdf.as_deref().map(str::to_ascii_lowercase).as_deref(),
-            self.iter,
-        ) {
-            (Some("pbkdf2"), count) | (None, count @ Some(_)) => {
-                Kdf::Pbkdf2(count.unwrap_or(Kdf::DEFAULT_ITERATIONS))
-            }
-            (_, Some(_)) => return Err(Failure::usage("--iter is for --kdf pbkdf2 only")),
-            (Some("md5"), None) => Kdf::Md5,
-            (_, None) => Kdf::Sha256,
-        };
-        Ok((
-            cipher.clone(),
-            openssl::Secret::Passphrase(openssl::Passphrase::read(path)?, kdf),
-        ))
     }
 }
 

@@ -200,3 +200,66 @@ fn a_file_from_a_pipe_is_read_from_its_start() {
     let said = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
     assert!(said.contains("the text has 128 bytes"), "{said}");
 }
+
+#[test]
+fn each_digest_key_size_and_kind_of_salt_is_proved() {
+    let sandbox = encrypted("-aes-128-cbc -pass file:pass");
+    let digests = "md5 sha1 sha224 sha256 sha384 sha512 sha512-224 sha512-256".split(' ');
+    let digests = digests.flat_map(|md| {
+        [("", ""), (" -iter 3", "--iter 3")]
+            .map(|(theirs, ours)| (format!("-md {md}{theirs}"), format!("--md {md} {ours}")))
+    });
+    let salts = [
+        ("-nosalt", ""),
+        ("-nosalt -iter 3", "--iter 3"),
+        ("-S 0a0b0", "--salt 0A0B0"),
+    ];
+    let all = digests.chain(salts.map(|(theirs, ours)| (theirs.into(), ours.into())));
+    for ((theirs, ours), bits) in all.zip([128, 192, 256].into_iter().cycle()) {
+        encrypt(
+            &sandbox,
+            &format!("-aes-{bits}-cbc -pass file:pass {theirs}"),
+        );
+        let options = format!("--cipher aes-{bits} --passphrase-file pass --system vole {ours}");
+        prove_and_verify(&sandbox, &options, [16, 128], "");
+    }
+}
+
+#[test]
+fn a_long_salt_and_armour_are_read() {
+    let sandbox = Sandbox::new();
+    let case =
+        |name| std::fs::read(crate::sandbox::repository("tests/cases/openssl").join(name)).unwrap();
+    sandbox.write("pass", case("passphrase.txt"));
+    let armoured = String::from_utf8(case("armoured.enc")).unwrap();
+    for (file, options) in [
+        (case("saltlen16.enc"), "--kdf pbkdf2 --saltlen 16"),
+        (case("saltlen16.enc"), "--kdf pbkdf2"),
+        (armoured.replace('\n', "\r\n").into_bytes(), ""),
+    ] {
+        sandbox.write("file", file);
+        sandbox.ok(&format!(
+            "prove openssl file --cipher aes-256 --passphrase-file pass {options} --range 16..64 --system vole -o p --force"
+        ));
+        sandbox.ok("verify p --file file -o out --force");
+        assert_eq!(sandbox.read("out"), case("plain.txt")[16..64]);
+    }
+}
+
+#[test]
+fn a_text_is_proved_exactly_or_its_nearest_range_is_given() {
+    let sandbox = encrypted("-aes-256-cbc -pass file:pass");
+    let prove = |text| {
+        format!(
+            "prove openssl file --cipher aes-256 --passphrase-file pass --system vole --text '{text}' -o p"
+        )
+    };
+    sandbox.fails(&prove("the minister"), 2, "32..80 would work");
+    sandbox.fails(&prove("the "), 2, "occurs at 18..22 and at 34..38");
+    sandbox.fails(&prove("absent"), 2, "not found");
+    sandbox.ok(&prove(&TEXT[32..80]));
+    sandbox.ok(&format!(
+        "verify p --file file --range 32..80 --text '{}'",
+        &TEXT[32..80]
+    ));
+}

@@ -55,7 +55,7 @@ fn round(net: &mut Netlist, round_key: &[Bit], state: &[Bit], last: bool) -> Vec
     net.step("AddRoundKey").xor_each(&join(&state), round_key)
 }
 
-/// KeyExpansion(): the 11 or 15 round keys.
+/// KeyExpansion(): the 11, 13 or 15 round keys.
 fn key_expansion(net: &mut Netlist, key: &[Bit]) -> Vec<Vec<Bit>> {
     net.step("KeyExpansion");
     let mut w: Vec<Vec<Byte>> = split(key, 8).chunks(4).map(Vec::from).collect();

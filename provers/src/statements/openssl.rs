@@ -39,7 +39,7 @@ pub(super) fn relation(cipher: &Cipher) -> Result<Arc<dyn Relation>, Error> {
     match matches!(cipher.algorithm(), Algorithm::Aes { .. }) {
         true => Ok(Arc::new(Openssl(cipher.clone()))),
         false => Err(Error::Usage(format!(
-            "OpenSSL files take aes-128 or aes-256, not {cipher}"
+            "OpenSSL files take aes-192, aes-128 or aes-256, not {cipher}"
         ))),
     }
 }

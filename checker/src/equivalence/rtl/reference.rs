@@ -73,7 +73,7 @@ impl Reference {
                     lowmc_parameters(lowmc),
                 ))
             }
-            &Algorithm::Aes { key_bits } => {
+            &Algorithm::Aes { key_bits } if key_bits != 192 => {
                 let sources = sources!("aes": "aes", "aes_key_expansion", "aes_round", "aes_sbox");
                 let parameters = vec![("KEY_BITS", key_bits.to_string())];
                 Ok(unrolled("aes", sources, key_bits / 32 + 6, parameters))

@@ -1,20 +1,24 @@
-//! One pass over an OpenSSL file, binary or base64, that keeps only what a proof needs.
+//! One pass over an OpenSSL file that keeps only what a proof needs.
 
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, Read};
 use std::ops::Range;
 
-use base64::engine::general_purpose::STANDARD;
-use base64::read::DecoderReader;
 use keyproof_ciphers::{Domain, KeyedCipher, Value};
 
+use super::encoding::open;
 use crate::files::range::MAX_EXCERPT_BYTES;
-use crate::files::source::Pass;
-use crate::{Error, FileKind, Progress, Source, Unit};
+use crate::{Error, FileKind, Progress, Source};
 
 const BLOCK: u64 = 16;
 /// Three blocks of recognisable text are more than a 256-bit key can be chosen to fit.
 const LEAST_BYTES: u64 = 3 * BLOCK;
 const SALTED: &[u8] = b"Salted__";
+/// The salt's length without `-saltlen`, which goes up to a block.
+pub(super) const SALT_BYTES: usize = 8;
+pub(super) const CUT_SHORT: &str =
+    "it is not whole 16-byte blocks, so it is cut short or is not AES-CBC";
+/// The first range that can be proved.
+pub(super) const LEAST_RANGE: Range<u64> = BLOCK..BLOCK + LEAST_BYTES;
 
 pub(crate) struct Extract {
     /// The hash of the file, after any base64 is undone.
@@ -49,8 +53,9 @@ impl Extract {
         }
         let extract = Self::scan(first, rest, range).map_err(failed)?;
         match extract.length {
-            length if length == 0 || !length.is_multiple_of(BLOCK) => Err(FileKind::Openssl
-                .malformed("it is not whole 16-byte blocks, so it is cut short or is not AES-CBC")),
+            length if length == 0 || !length.is_multiple_of(BLOCK) => {
+                Err(FileKind::Openssl.malformed(CUT_SHORT))
+            }
             length if length < BLOCK + LEAST_BYTES => Err(refuse(format!(
                 "the file has {length} bytes of ciphertext, and a proof needs {}",
                 BLOCK + LEAST_BYTES
@@ -66,29 +71,44 @@ impl Extract {
 
     fn scan(mut piece: Vec<u8>, mut source: impl Read, range: &Range<u64>) -> io::Result<Self> {
         let mut hasher = blake3::Hasher::new_derive_key("keyproof 1 openssl file identity");
-        let salt = piece.strip_prefix(SALTED).map(Vec::from);
-        if salt.is_some() {
-            hasher.update(&piece);
-            piece.clear();
-        }
-        let (mut blocks, mut tail, mut length) = (Vec::new(), Vec::new(), 0);
+        // Only the file's length tells where a salt ends, so the longest header is allowed for.
+        let longest = if piece.starts_with(SALTED) {
+            SALTED.len() as u64 + BLOCK
+        } else {
+            0
+        };
+        let (mut start, mut blocks, mut tail, mut total) = (Vec::new(), Vec::new(), Vec::new(), 0);
         while source.by_ref().take(1 << 20).read_to_end(&mut piece)? > 0 || !piece.is_empty() {
             hasher.update_rayon(&piece);
-            let within = |at: u64| at.saturating_sub(length).min(piece.len() as u64) as usize;
-            blocks.extend_from_slice(&piece[within(range.start - BLOCK)..within(range.end)]);
+            let within = |at: u64| at.saturating_sub(total).min(piece.len() as u64) as usize;
+            start.extend_from_slice(&piece[..within(longest)]);
+            blocks.extend_from_slice(
+                &piece[within(range.start - BLOCK)..within(range.end + longest)],
+            );
             tail.extend_from_slice(&piece[piece.len().saturating_sub(32)..]);
             tail.drain(..tail.len().saturating_sub(32));
-            length += piece.len() as u64;
+            total += piece.len() as u64;
             piece.clear();
         }
+        let header = longest
+            .saturating_sub(longest.wrapping_sub(total) % BLOCK)
+            .min(total);
+        start.truncate(header as usize);
+        blocks.drain(..start.len().min(blocks.len()));
+        blocks.truncate((range.end - range.start + BLOCK) as usize);
         Ok(Self {
             identity: hasher.finalize().into(),
-            salt,
+            salt: start.strip_prefix(SALTED).map(Vec::from),
             range: range.clone(),
             blocks,
             tail,
-            length,
+            length: total - header,
         })
+    }
+
+    /// The bytes before the ciphertext.
+    pub(super) fn header_bytes(&self) -> u64 {
+        (self.salt.as_ref()).map_or(0, |salt| (SALTED.len() + salt.len()) as u64)
     }
 
     /// The cipher's input and output for a block, if the range's plaintext is `bytes`.
@@ -119,7 +139,7 @@ impl Extract {
 }
 
 /// Refuses a range that cannot be proved as it is. It is never grown, which would disclose more.
-fn check_shape(range: &Range<u64>) -> Result<(), String> {
+pub(super) fn check_shape(range: &Range<u64>) -> Result<(), String> {
     if range.end.saturating_sub(range.start) > MAX_EXCERPT_BYTES as u64 || range.end > 1 << 50 {
         return Err(format!(
             "an excerpt is limited to {MAX_EXCERPT_BYTES} bytes, below 2^50"
@@ -143,7 +163,7 @@ fn check_shape(range: &Range<u64>) -> Result<(), String> {
     ))
 }
 
-fn decrypt_after_first(keyed: &KeyedCipher, blocks: &[u8]) -> Result<Vec<u8>, Error> {
+pub(super) fn decrypt_after_first(keyed: &KeyedCipher, blocks: &[u8]) -> Result<Vec<u8>, Error> {
     let mut plaintext = Vec::new();
     for (previous, block) in blocks.chunks(16).zip(blocks.chunks(16).skip(1)) {
         let decrypted = keyed.decrypt(&Value::from_be_bytes(block))?.to_be_bytes(16);
@@ -155,57 +175,4 @@ fn decrypt_after_first(keyed: &KeyedCipher, blocks: &[u8]) -> Result<Vec<u8>, Er
 fn strip_padding(bytes: &[u8]) -> Option<&[u8]> {
     let count = *bytes.last().filter(|count| (1..=16).contains(*count))?;
     bytes.strip_suffix(&vec![count; count.into()][..])
-}
-
-/// The file's first block, and the rest. It is read once, so it may be a pipe.
-fn open<'a>(file: Pass, progress: &'a dyn Progress) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
-    progress.begin("reading", file.length.unwrap_or(0), Unit::Bytes);
-    let mut source = decoded(BufReader::with_capacity(1 << 16, Counted(file, progress)))?;
-    let mut first = Vec::new();
-    source.by_ref().take(BLOCK).read_to_end(&mut first)?;
-    Ok((first, source))
-}
-
-/// The file's bytes, with base64 undone if it starts as base64. A binary file that is long enough
-/// to prove starts so by chance with odds below 2^-120.
-fn decoded<'a>(mut file: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
-    const MARK: &[u8] = b"\xef\xbb\xbf";
-    let mut start = Vec::new();
-    (file.by_ref().take(MARK.len() as u64 + 64)).read_to_end(&mut start)?;
-    let text = start.strip_prefix(MARK).unwrap_or(&start).to_vec();
-    let base64 = |byte: &u8| {
-        byte.is_ascii_alphanumeric() || byte.is_ascii_whitespace() || b"+/=".contains(byte)
-    };
-    if !text.iter().take(64).all(base64) {
-        return Ok(Box::new(Cursor::new(start).chain(file)));
-    }
-    let text = WithoutSpaces(Cursor::new(text).chain(file));
-    Ok(Box::new(DecoderReader::new(text, &STANDARD)))
-}
-
-struct WithoutSpaces<R>(R);
-
-impl<R: Read> Read for WithoutSpaces<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let (read, mut kept) = (self.0.read(buffer)?, 0);
-            for index in 0..read {
-                buffer[kept] = buffer[index];
-                kept += usize::from(!buffer[kept].is_ascii_whitespace());
-            }
-            if kept > 0 || read == 0 {
-                return Ok(kept);
-            }
-        }
-    }
-}
-
-struct Counted<'a>(Pass, &'a dyn Progress);
-
-impl Read for Counted<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0
-            .read(buffer)
-            .inspect(|&read| self.1.advance(read as u64))
-    }
 }

@@ -1,4 +1,4 @@
-//! Files that `openssl enc -aes-128-cbc` or `-aes-256-cbc` wrote.
+//! Files that `openssl enc` wrote with AES in CBC mode.
 //!
 //! In CBC, C_i = E_k(P_i xor C_(i-1)), so an excerpt is the `block` statement on several blocks.
 //! Nothing in such a file commits to its key: only recognisable text does.
@@ -14,8 +14,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod encoding;
 mod file;
+mod kdf;
+mod search;
 mod secret;
 
 pub(crate) use file::Extract;
-pub use secret::{Kdf, Passphrase, Secret};
+pub use kdf::{Hash, Kdf};
+pub use search::find;
+pub use secret::{Passphrase, Secret};

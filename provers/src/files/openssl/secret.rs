@@ -1,71 +1,24 @@
-//! OpenSSL's ways from a passphrase to a key.
+//! What opens an OpenSSL file, and what to try if it does not.
 
 use std::fmt;
 use std::path::Path;
 
-use keyproof_ciphers::{Cipher, Key, Value};
-use sha2::{Digest, Sha256};
+use keyproof_ciphers::{Cipher, Key};
 use zeroize::Zeroizing;
 
-use super::Extract;
-use crate::Error;
+use super::file::{CUT_SHORT, SALT_BYTES};
+use super::{Extract, Kdf};
+use crate::{Error, FileKind};
 
 /// OpenSSL reads at most this much of a passphrase file.
 const MAX_PASSPHRASE_BYTES: usize = 1023;
-const MAX_ITERATIONS: u32 = 100_000_000;
-
-/// A key derivation of `openssl enc`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Kdf {
-    /// `-md md5`, the default before OpenSSL 1.1.
-    Md5,
-    /// `-md sha256`, the default since.
-    #[default]
-    Sha256,
-    /// `-pbkdf2` over SHA-256, with this many iterations.
-    Pbkdf2(u32),
-}
-
-impl Kdf {
-    /// What `-pbkdf2` does without `-iter`.
-    pub const DEFAULT_ITERATIONS: u32 = 10_000;
-
-    fn derive(self, passphrase: &[u8], salt: &[u8], cipher: &Cipher) -> Key {
-        let mut key = Zeroizing::new(vec![0; cipher.key_domain().bytes()]);
-        match self {
-            Self::Md5 => bytes_to_key::<md5::Md5>(passphrase, salt, &mut key),
-            Self::Sha256 => bytes_to_key::<Sha256>(passphrase, salt, &mut key),
-            Self::Pbkdf2(count) => pbkdf2::pbkdf2_hmac::<Sha256>(passphrase, salt, count, &mut key),
-        }
-        Key::new(Value::from_be_bytes(&key))
-    }
-
-    /// The options that choose it on the command line.
-    fn options(self) -> String {
-        match self {
-            Self::Md5 => "--kdf md5".into(),
-            Self::Sha256 => "--kdf sha256".into(),
-            Self::Pbkdf2(count) => format!("--kdf pbkdf2 --iter {count}"),
-        }
-    }
-}
-
-/// `EVP_BytesToKey` with one iteration: each digest covers the last, the passphrase and the salt.
-fn bytes_to_key<D: Digest>(passphrase: &[u8], salt: &[u8], key: &mut [u8]) {
-    let mut last = Zeroizing::new(Vec::new());
-    for part in key.chunks_mut(<D as Digest>::output_size()) {
-        let hasher = D::new()
-            .chain_update(&*last)
-            .chain_update(passphrase)
-            .chain_update(salt);
-        last = Zeroizing::new(hasher.finalize().to_vec());
-        part.copy_from_slice(&last[..part.len()]);
-    }
-}
 
 /// A passphrase as OpenSSL takes it: bytes, with nothing trimmed.
-pub struct Passphrase(Zeroizing<Vec<u8>>);
+pub struct Passphrase {
+    bytes: Zeroizing<Vec<u8>>,
+    salt: Option<Vec<u8>>,
+    salt_length: Option<usize>,
+}
 
 impl fmt::Debug for Passphrase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -76,7 +29,46 @@ impl fmt::Debug for Passphrase {
 impl Passphrase {
     /// These very bytes.
     pub fn new(bytes: &[u8]) -> Self {
-        Self(Zeroizing::new(bytes.to_vec()))
+        Self {
+            bytes: Zeroizing::new(bytes.to_vec()),
+            salt: None,
+            salt_length: None,
+        }
+    }
+
+    /// The salt that `-S` gave, which OpenSSL 3 leaves out of the file. As there, it is cut or
+    /// filled with zeros to the salt's length.
+    pub fn salt(mut self, salt: &[u8]) -> Self {
+        self.salt = Some(salt.to_vec());
+        self
+    }
+
+    /// The length that `-saltlen` gave. A file that holds its salt shows this by its own length.
+    pub fn salt_length(mut self, bytes: usize) -> Self {
+        self.salt_length = Some(bytes);
+        self
+    }
+
+    /// Empty for a file from `-nosalt`.
+    fn salt_for(&self, file: &Extract) -> Result<Vec<u8>, Error> {
+        let refuse = |reason: String| Err(Error::Usage(reason));
+        let own = file.salt.as_ref().map(Vec::len);
+        let length = self.salt_length.or(own).unwrap_or(SALT_BYTES);
+        if !(1..=16).contains(&length) {
+            return refuse("--saltlen goes from 1 to 16".into());
+        } else if let Some(own) = own.filter(|&own| own != length) {
+            return refuse(format!(
+                "the file's length fits a salt of {own} bytes, and not {length}, unless it is cut short"
+            ));
+        }
+        let mut given = self.salt.clone();
+        given.iter_mut().for_each(|salt| salt.resize(length, 0));
+        match (&file.salt, given) {
+            (Some(own), Some(given)) if *own != given => {
+                refuse("the file holds its salt, and --salt is another".into())
+            }
+            (own, given) => Ok(given.or(own.clone()).unwrap_or_default()),
+        }
     }
 
     /// Reads a file as `-pass file:` does: up to the first line feed, so a carriage return or a
@@ -107,61 +99,85 @@ pub enum Secret {
 impl Secret {
     /// The key, if the file ends in padding under it. Otherwise the error says what to try.
     pub(crate) fn key_for(&self, cipher: &Cipher, file: &Extract) -> Result<Key, Error> {
-        let fits = |cipher: &Cipher, key: &Key| file.has_padding(&cipher.with_key(key)?);
-        let (passphrase, kdf) = match self {
-            Self::Key(key) if fits(cipher, key)? => return Ok(key.clone()),
-            Self::Key(_) => {
-                return Err(Error::WrongKey(
-                    "the file does not end in padding under it".into(),
-                ));
+        let (key, salt) = match self {
+            Self::Key(key) => (key.clone(), Vec::new()),
+            Self::Passphrase(passphrase, kdf) => {
+                let salt = kdf.check().and_then(|()| passphrase.salt_for(file))?;
+                (kdf.derive(&passphrase.bytes, &salt, cipher), salt)
             }
-            Self::Passphrase(passphrase, kdf) => (&passphrase.0[..], *kdf),
         };
-        if matches!(kdf, Kdf::Pbkdf2(count) if !(1..=MAX_ITERATIONS).contains(&count)) {
-            return Err(Error::Usage(format!(
-                "--iter goes from 1 to {MAX_ITERATIONS}"
-            )));
-        }
-        let salt = file.salt.as_deref().unwrap_or_default();
-        let key = kdf.derive(passphrase, salt, cipher);
-        if fits(cipher, &key)? {
+        if file.has_padding(&cipher.with_key(&key)?)? {
             return Ok(key);
         }
-
-        let mut hints = Vec::new();
-        let other: Cipher = if cipher.name() == "aes-128" {
-            "aes-256"
-        } else {
-            "aes-128"
+        let stated = matches!(self, Self::Passphrase(own, _) if own.salt_length.is_some());
+        let length = file.salt.as_ref().map_or(SALT_BYTES, Vec::len);
+        if length != SALT_BYTES && !stated {
+            return Err(FileKind::Openssl.malformed(format!(
+                "{CUT_SHORT}, unless it has a salt of {length} bytes; if so, give --saltlen {length}"
+            )));
         }
-        .parse()?;
-        if fits(&other, &kdf.derive(passphrase, salt, &other))? {
-            hints.push(format!("--cipher {other}"));
-        }
-        for kdf in [Kdf::Md5, Kdf::Sha256, Kdf::Pbkdf2(Kdf::DEFAULT_ITERATIONS)] {
-            if fits(cipher, &kdf.derive(passphrase, salt, cipher))? {
-                hints.push(kdf.options());
+        Err(Error::WrongKey(match self {
+            Self::Key(_) => "the file does not end in padding under it".into(),
+            Self::Passphrase(passphrase, kdf) => {
+                advice(&passphrase.bytes, *kdf, &salt, cipher, file)?
             }
-        }
-        let plain = passphrase
-            .strip_prefix(b"\xef\xbb\xbf")
-            .unwrap_or(passphrase)
-            .trim_ascii();
-        if plain != passphrase && fits(cipher, &kdf.derive(plain, salt, cipher))? {
-            hints.push("saving the passphrase file without its carriage return, byte-order mark or spaces, \
-                        which OpenSSL takes as part of the passphrase".into());
-        }
-        let kdf = kdf.options();
-        Err(Error::WrongKey(match hints.is_empty() {
-            false => format!(
-                "the passphrase does not open this file with {kdf}; try {}",
-                hints.join(", or ")
-            ),
-            true => format!(
-                "the passphrase does not open this file with {kdf}, nor with the other defaults \
-                 (--kdf md5, sha256 or pbkdf2); check the passphrase and --cipher, and try \
-                 --kdf pbkdf2 with the --iter that made the file"
-            ),
         }))
     }
+}
+
+/// What was tried, and under which of those the file ends in padding. That is a hint and no more,
+/// since one wrong key in 256 passes.
+fn advice(
+    passphrase: &[u8],
+    kdf: Kdf,
+    salt: &[u8],
+    cipher: &Cipher,
+    file: &Extract,
+) -> Result<String, Error> {
+    let fits = |passphrase: &[u8], kdf: Kdf, cipher: &Cipher| {
+        file.has_padding(&cipher.with_key(&kdf.derive(passphrase, salt, cipher))?)
+    };
+    let mut hints = Vec::new();
+    for other in ["aes-128", "aes-192", "aes-256"]
+        .into_iter()
+        .filter(|&name| name != cipher.name())
+    {
+        if fits(passphrase, kdf, &other.parse()?)? {
+            hints.push(format!("--cipher {other}"));
+        }
+    }
+    for other in Kdf::usual() {
+        if fits(passphrase, other, cipher)? {
+            hints.push(other.options());
+        }
+    }
+    let plain = passphrase
+        .strip_prefix(b"\xef\xbb\xbf")
+        .unwrap_or(passphrase)
+        .trim_ascii();
+    if plain != passphrase && fits(plain, kdf, cipher)? {
+        hints.push(
+            "saving the passphrase file without its carriage return, byte-order mark or spaces, \
+                    which OpenSSL takes as part of the passphrase"
+                .into(),
+        );
+    }
+    let outcome = match hints.is_empty() {
+        true => "None fits".to_owned(),
+        false => format!(
+            "Some fit, perhaps by chance: try {}",
+            hints.join(", or try ")
+        ),
+    };
+    let no_salt = match salt.is_empty() {
+        true => ", and a salt, since the file holds none: give --salt if it was made with -S",
+        false => "",
+    };
+    Ok(format!(
+        "the file does not end in padding under this passphrase with --cipher {cipher} {}. Also tried: \
+         the other key sizes, and each --md with and without --kdf pbkdf2. {outcome}. Not tried: any \
+         other --iter than {}{no_salt}",
+        kdf.options(),
+        Kdf::DEFAULT_ITERATIONS
+    ))
 }
