@@ -14,17 +14,22 @@ pub(super) fn transpose(tile: &mut Tile) {
         transpose_bits(blocks);
     }
     for first in 0..8 {
-        let mut blocks = [Gf128::ZERO; 16];
-        for (index, block) in blocks.iter_mut().enumerate() {
-            *block = tile[first + 8 * index];
-        }
-        // Each shuffle rotates the eight bits that number a byte by one, so four swap its block's
-        // number with its place in the block.
-        let blocks = shuffle(shuffle(shuffle(shuffle(blocks))));
-        for (index, block) in blocks.iter().enumerate() {
+        for (index, block) in transpose_bytes(tile, first).iter().enumerate() {
             tile[first + 8 * index] = *block;
         }
     }
+}
+
+/// The square of bytes that every eighth block forms, from `first` on, transposed.
+#[inline(always)]
+pub(super) fn transpose_bytes(tile: &Tile, first: usize) -> [Gf128; 16] {
+    let mut blocks = [Gf128::ZERO; 16];
+    for (index, block) in blocks.iter_mut().enumerate() {
+        *block = tile[first + 8 * index];
+    }
+    // Each shuffle rotates the eight bits that number a byte by one, so four swap its block's
+    // number with its place in the block.
+    shuffle(shuffle(shuffle(shuffle(blocks))))
 }
 
 #[inline(always)]
@@ -38,7 +43,7 @@ fn shuffle(blocks: [Gf128; 16]) -> [Gf128; 16] {
 
 /// Transposes the 16 squares that eight blocks' bytes form.
 #[inline(always)]
-fn transpose_bits(blocks: &mut [Gf128; 8]) {
+pub(super) fn transpose_bits(blocks: &mut [Gf128; 8]) {
     let mut swap = |distance: usize, lower_bits: u8, firsts: [usize; 4]| {
         let lower_bits = Gf128::from_bytes([lower_bits; 16]);
         for first in firsts {

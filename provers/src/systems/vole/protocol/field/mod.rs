@@ -4,6 +4,8 @@
 mod arm;
 mod portable;
 mod register;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -187,15 +189,18 @@ pub(crate) trait Backend: Copy {
     }
 }
 
-/// The processor's carry-less multiplication, if it has any.
+/// The processor's carry-less multiplication, if it has any, or WebAssembly's nearest thing.
 pub(crate) fn carryless() -> Option<impl Backend> {
     #[cfg(target_arch = "x86_64")]
     let found = <archmage::X64CryptoToken as archmage::SimdToken>::summon();
     #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
     let found = <archmage::NeonAesToken as archmage::SimdToken>::summon();
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    let found = Some(wasm::Simd128);
     #[cfg(not(any(
         target_arch = "x86_64",
-        all(target_arch = "aarch64", target_endian = "little")
+        all(target_arch = "aarch64", target_endian = "little"),
+        all(target_arch = "wasm32", target_feature = "simd128")
     )))]
     let found = None::<Portable>;
     found

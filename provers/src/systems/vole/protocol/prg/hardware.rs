@@ -5,7 +5,7 @@ use zeroize::{Zeroize, Zeroizing};
 
 use super::super::field::Gf128;
 use super::super::tile::{SIDE, Tile};
-use super::{Aes, ROUND_CONSTANTS, ROUNDS, Stream, Sums, join, sum_sixty_four};
+use super::{Aes, ROUND_CONSTANTS, ROUNDS, Stream, Sums, sum_eight};
 
 const HALF: usize = SIDE / 2;
 
@@ -148,4 +148,34 @@ impl<I: Instructions> Drop for Hardware<I> {
     fn drop(&mut self) {
         self.groups.iter_mut().zeroize();
     }
+}
+
+/// [`Sums`] for 64 values, which `eight` gives a group at a time.
+#[inline(always)]
+fn sum_sixty_four<T: Copy>(
+    zero: T,
+    mut eight: impl FnMut(usize) -> [T; 8],
+    xor: impl Fn(T, T) -> T + Copy,
+) -> [T; 7] {
+    let (mut lower, mut totals) = ([zero; 3], [zero; 8]);
+    for (group, total) in totals.iter_mut().enumerate() {
+        let sums = sum_eight(eight(group), xor);
+        for bit in 0..3 {
+            lower[bit] = xor(lower[bit], sums[bit]);
+        }
+        *total = sums[3];
+    }
+    let ([bit0, bit1, bit2], [bit3, bit4, bit5, all]) = (lower, sum_eight(totals, xor));
+    [bit0, bit1, bit2, bit3, bit4, bit5, all]
+}
+
+/// [`Sums`] from those of the first 64 keys and those of the rest.
+#[inline(always)]
+fn join(first: [Gf128; 7], rest: [Gf128; 7]) -> Sums {
+    let mut sums = [rest[6]; 8];
+    for bit in 0..6 {
+        sums[bit] = first[bit] ^ rest[bit];
+    }
+    sums[7] ^= first[6];
+    sums
 }

@@ -86,33 +86,3 @@ fn sum_eight<T: Copy>(values: [T; 8], xor: impl Fn(T, T) -> T) -> [T; 4] {
     let odd = xor(xor(v1, v3), xor(v5, v7));
     [odd, xor(v23, v67), upper, xor(xor(xor(v0, v1), v23), upper)]
 }
-
-/// [`Sums`] for 64 values, which `eight` gives a group at a time.
-#[inline(always)]
-fn sum_sixty_four<T: Copy>(
-    zero: T,
-    mut eight: impl FnMut(usize) -> [T; 8],
-    xor: impl Fn(T, T) -> T + Copy,
-) -> [T; 7] {
-    let (mut lower, mut totals) = ([zero; 3], [zero; 8]);
-    for (group, total) in totals.iter_mut().enumerate() {
-        let sums = sum_eight(eight(group), xor);
-        for bit in 0..3 {
-            lower[bit] = xor(lower[bit], sums[bit]);
-        }
-        *total = sums[3];
-    }
-    let ([bit0, bit1, bit2], [bit3, bit4, bit5, all]) = (lower, sum_eight(totals, xor));
-    [bit0, bit1, bit2, bit3, bit4, bit5, all]
-}
-
-/// [`Sums`] from those of the first 64 keys and those of the rest.
-#[inline(always)]
-fn join(first: [Gf128; 7], rest: [Gf128; 7]) -> Sums {
-    let mut sums = [rest[6]; 8];
-    for bit in 0..6 {
-        sums[bit] = first[bit] ^ rest[bit];
-    }
-    sums[7] ^= first[6];
-    sums
-}

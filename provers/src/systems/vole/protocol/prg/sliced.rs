@@ -4,9 +4,9 @@
 use zeroize::{Zeroize, Zeroizing};
 
 use super::super::field::Gf128;
-use super::super::tile::{EMPTY, Tile, transpose};
+use super::super::tile::{EMPTY, Tile, transpose, transpose_bits, transpose_bytes};
 use super::sbox::{self, Byte, substitute};
-use super::{Aes, ROUND_CONSTANTS, ROUNDS, Stream, Sums, join, sum_sixty_four};
+use super::{Aes, ROUND_CONSTANTS, ROUNDS, Stream, Sums, sum_eight};
 
 pub(super) struct Sliced {
     /// All but the first include the S-box's constant, which MixColumns leaves as it is.
@@ -44,13 +44,20 @@ const fn source(column: usize, row: usize) -> usize {
 }
 
 /// One column of ShiftRows, MixColumns and AddRoundKey.
-#[inline(never)]
+#[inline(always)]
 fn mix_column(substituted: &Tile, key: &Tile, column: usize, state: &mut Tile) {
-    let column = column % 4;
-    let rows = [0, 1, 2, 3].map(|row| 8 * source(column, row));
+    [mix::<0>, mix::<1>, mix::<2>, mix::<3>][column](substituted, key, state);
+}
+
+/// With the column a constant, so is every offset.
+#[inline(never)]
+fn mix<const COLUMN: usize>(substituted: &Tile, key: &Tile, state: &mut Tile) {
+    // Written out, since `map` on an array stays a call in WebAssembly.
+    let byte = |row: usize| &bytes(substituted)[source(COLUMN, row)];
+    let rows = [byte(0), byte(1), byte(2), byte(3)];
     // Row r becomes 2 (a[r] + a[r + 1]) + a[r + 1] + (a[r + 2] + a[r + 3]).
     let pairs = |bit: usize| {
-        let a = [0, 1, 2, 3].map(|row| substituted[rows[row] + bit]);
+        let a = [rows[0][bit], rows[1][bit], rows[2][bit], rows[3][bit]];
         (a, [a[0] ^ a[1], a[1] ^ a[2], a[2] ^ a[3], a[3] ^ a[0]])
     };
     let top = pairs(7).1;
@@ -59,7 +66,7 @@ fn mix_column(substituted: &Tile, key: &Tile, column: usize, state: &mut Tile) {
         ($($bit:literal)*) => {$(
             let (a, sums) = pairs($bit);
             for row in 0..4 {
-                let place = 32 * column + 8 * row + $bit;
+                let place = 32 * COLUMN + 8 * row + $bit;
                 let doubled = if matches!($bit, 1 | 3 | 4) { below[row] ^ top[row] } else { below[row] };
                 state[place] = doubled ^ a[(row + 1) % 4] ^ sums[(row + 2) % 4] ^ key[place];
             }
@@ -76,6 +83,36 @@ fn substitute_all(state: &Tile, substituted: &mut Tile) {
     }
 }
 
+/// The [`Sums`] of a state's 128 blocks. Adding commutes with transposing, so the keys are summed
+/// in groups of eight halfway through, which leaves 5 squares of bits to transpose and not 16.
+#[inline(never)]
+fn sum_lanes(state: &Tile) -> Sums {
+    let xor = |left: Gf128, right| left ^ right;
+    let mut squares = [Byte::default(); 5];
+    for bit in 0..8 {
+        let groups = transpose_bytes(state, bit);
+        let halves = groups.as_chunks().0;
+        let (first, rest) = (sum_eight(halves[0], xor), sum_eight(halves[1], xor));
+        for (square, (&first, &rest)) in squares.iter_mut().zip(first.iter().zip(&rest)) {
+            square[bit] = first ^ rest;
+        }
+        squares[4][bit] = rest[3];
+    }
+    let mut sums = [[Gf128::ZERO; 4]; 5];
+    for (sums, square) in sums.iter_mut().zip(&mut squares) {
+        transpose_bits(square);
+        *sums = sum_eight(*square, xor);
+    }
+    let [
+        [.., bit3],
+        [.., bit4],
+        [.., bit5],
+        [bit0, bit1, bit2, all],
+        [.., bit6],
+    ] = sums;
+    [bit0, bit1, bit2, bit3, bit4, bit5, bit6, all]
+}
+
 impl Sliced {
     pub(super) fn new() -> Self {
         Self {
@@ -83,7 +120,7 @@ impl Sliced {
         }
     }
 
-    /// Runs the rounds from `first` on, and turns the state back into a block for each key.
+    /// Runs the rounds from `first` on.
     fn finish(&self, first: usize, state: &mut Tile, substituted: &mut Tile) {
         for key in &self.keys[first..ROUNDS] {
             substitute_all(state, substituted);
@@ -94,7 +131,6 @@ impl Sliced {
             let shifted = bytes(substituted)[source(index / 4, index % 4)];
             *byte = add(shifted, &bytes(&self.keys[ROUNDS])[index]);
         }
-        transpose(state);
     }
 }
 
@@ -128,6 +164,7 @@ impl Aes for Sliced {
             *bit ^= *key;
         }
         self.finish(1, blocks, &mut Zeroizing::new(EMPTY));
+        transpose(blocks);
     }
 
     /// Two inputs in a row mostly differ in one byte. That changes one S-box of the first round and
@@ -154,14 +191,7 @@ impl Aes for Sliced {
             previous = input;
             (0..4).for_each(|column| mix_column(second_round, &self.keys[2], column, state));
             self.finish(3, state, scratch);
-            let half = |start: usize| {
-                sum_sixty_four(
-                    Gf128::ZERO,
-                    |group| bytes(state)[start + group],
-                    |a, b| a ^ b,
-                )
-            };
-            take(block, &join(half(0), half(8)));
+            take(block, &sum_lanes(state));
         }
     }
 }
