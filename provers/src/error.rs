@@ -1,6 +1,9 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+/// Why a file that ends too soon is malformed.
+pub(crate) const CUT_SHORT: &str = "it is cut short";
+
 /// The kinds of file that keyproof reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -94,6 +97,12 @@ impl Error {
     /// Whether this is a verdict (a false proof, a wrong key, a failed check) and not bad input.
     pub fn is_verdict(&self) -> bool {
         matches!(self, Self::WrongKey(_) | Self::Damaged | Self::Rejected(_))
+    }
+
+    /// Whether a proof or a sealed file ends too soon, as a broken download does.
+    #[doc(hidden)]
+    pub fn is_cut_short(&self) -> bool {
+        matches!(self, Self::Malformed { reason, .. } if reason == CUT_SHORT)
     }
 
     /// Names the file that an I/O error is about.

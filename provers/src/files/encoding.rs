@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use keyproof_ciphers::{Cipher, Domain, Value};
 
 use super::kind::{MAGIC_BYTES, MAGICS};
+use crate::error::CUT_SHORT;
 use crate::{Error, FileKind};
 
 const VERSION: u16 = 1;
@@ -106,7 +107,7 @@ impl<R: Read + ?Sized> Reader<R> {
         let bytes = self.at_most(length as u64)?;
         match bytes.len() == length {
             true => Ok(bytes),
-            false => Err(self.malformed("it is cut short")),
+            false => Err(self.malformed(CUT_SHORT)),
         }
     }
 
@@ -115,7 +116,7 @@ impl<R: Read + ?Sized> Reader<R> {
         match self.source.read_exact(&mut bytes) {
             Ok(()) => Ok(bytes),
             Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                Err(self.malformed("it is cut short"))
+                Err(self.malformed(CUT_SHORT))
             }
             Err(error) => Err(Error::io(&self.path)(error)),
         }

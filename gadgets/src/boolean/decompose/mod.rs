@@ -40,12 +40,12 @@ struct Search<const W: usize, const Q: usize> {
     /// The largest rank drop that is worth trying.
     max_drop: usize,
     /// The row operations that are left.
-    budget: usize,
+    budget: u64,
     random: ChaCha8Rng,
 }
 
 impl<const W: usize, const Q: usize> Search<W, Q> {
-    fn new(table: &Table, max_drop: usize, budget: usize) -> Self {
+    fn new(table: &Table, max_drop: usize, budget: u64) -> Self {
         Self {
             inputs: table.input_bits(),
             outputs: Vector::coordinates(table),
@@ -187,7 +187,7 @@ impl<const W: usize, const Q: usize> Search<W, Q> {
     }
 
     fn spend(&mut self, work: usize) {
-        self.budget = self.budget.saturating_sub(work);
+        self.budget = self.budget.saturating_sub(work as u64);
     }
 }
 

@@ -138,6 +138,11 @@ impl Extract {
     }
 }
 
+/// The identity of an OpenSSL file, as a proof about it states it.
+pub fn identity(source: &Source, progress: &dyn Progress) -> Result<[u8; 32], Error> {
+    Ok(Extract::read(source, &LEAST_RANGE, progress, Error::Rejected)?.identity)
+}
+
 /// Refuses a range that cannot be proved as it is. It is never grown, which would disclose more.
 pub(super) fn check_shape(range: &Range<u64>) -> Result<(), String> {
     if range.end.saturating_sub(range.start) > MAX_EXCERPT_BYTES as u64 || range.end > 1 << 50 {

@@ -21,6 +21,8 @@ mod search;
 mod secret;
 
 pub(crate) use file::Extract;
+#[doc(hidden)]
+pub use file::identity;
 pub use kdf::{Hash, Kdf};
 pub use search::find;
 pub use secret::{Passphrase, Secret};

@@ -41,6 +41,7 @@ use std::path::Path;
 
 use keyproof_ciphers::{Cipher, Value};
 
+use crate::error::CUT_SHORT;
 use crate::files::encoding::{Reader, Writer};
 use crate::{Error, FileKind, KeyFile, Passphrase, Progress, Source};
 pub(crate) use body::{Body, Part, Stream};
@@ -112,7 +113,7 @@ impl SealedFile {
         )?;
         let sealed = Self::new(source, header, tag)?;
         match length.cmp(&(sealed.body_start + sealed.body_length())) {
-            std::cmp::Ordering::Less => Err(reader.malformed("it is cut short")),
+            std::cmp::Ordering::Less => Err(reader.malformed(CUT_SHORT)),
             std::cmp::Ordering::Greater => {
                 Err(reader.malformed("there are extra bytes after its end"))
             }

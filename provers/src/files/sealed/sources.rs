@@ -196,7 +196,7 @@ impl Source {
                 self.path.display()
             ))
         };
-        let mut read = |from: &mut dyn Read| {
+        let mut read = |from: &mut dyn Read| -> Result<(), Error> {
             let (length, size) = (self.length(), body::piece_bytes(cipher));
             for start in (0..length).step_by(size as usize) {
                 piece.resize(size.min(length - start) as usize, 0);
