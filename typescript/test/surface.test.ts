@@ -10,7 +10,12 @@ import { packagePath } from "../src/node/paths.ts";
 import { readText } from "./support/docs.ts";
 
 const MANUAL = readText("docs/circom.md");
-const ENTRIES = { keyproof: "typescript/src/index.ts", "keyproof/node": "typescript/src/node/index.ts" };
+const MANUALS = MANUAL + readText("docs/page.md");
+const ENTRIES = {
+  keyproof: "typescript/src/index.ts",
+  "keyproof/node": "typescript/src/node/index.ts",
+  "keyproof/verify": "typescript/src/verify/index.ts",
+};
 const CIRCOM = readdirSync(packagePath("circuits"), { recursive: true, encoding: "utf8" })
   .filter((file) => file.endsWith(".circom"))
   .map((file) => readText(`circuits/${file}`))
@@ -40,13 +45,22 @@ function describeExport(checker: ts.TypeChecker, symbol: ts.Symbol): string[] {
       return `${name}.${member.name}${optional}: ${show(checker.getTypeOfSymbol(member))}`;
     });
   }
-  if (ts.isTypeAliasDeclaration(declarations[0])) return [`${name} = ${declarations[0].type.getText()}`];
-  assert(MANUAL.includes(`\`${name}\``), `docs/circom.md does not list ${name}`);
+  if (ts.isTypeAliasDeclaration(declarations[0])) {
+    // A long union has a line for each case, so that it can grow.
+    const lines = declarations[0].type.getText().split("\n");
+    return lines.map((line) => `${name} = ${line.trim()}`);
+  }
+  assert(MANUALS.includes(`\`${name}\``), `the manual does not list ${name}`);
   return [`${name}: ${show(checker.getTypeOfSymbol(symbol), ts.TypeFormatFlags.InTypeAlias)}`];
 }
 
 test("the exports are the released ones, and each is documented", () => {
-  const options = { strict: true, module: ts.ModuleKind.NodeNext, lib: ["lib.es2023.d.ts"], types: [] };
+  const options = {
+    strict: true,
+    module: ts.ModuleKind.NodeNext,
+    lib: ["lib.es2023.d.ts", "lib.dom.d.ts"],
+    types: [],
+  };
   const program = ts.createProgram(Object.values(ENTRIES).map(packagePath), options);
   const checker = program.getTypeChecker();
   for (const [entry, path] of Object.entries(ENTRIES)) {

@@ -26,11 +26,16 @@ export class Sandbox {
     };
   }
 
-  /** A sandbox with the checkout's `keyproof` and `snarkjs`. */
-  static withTools(): Sandbox {
+  /** The folder of the checkout's `keyproof`. */
+  static release(): string {
     const release = packagePath("target/release");
     assert(existsSync(join(release, "keyproof")), "this needs the command line: run `cargo build --release`");
-    return new Sandbox(release, packagePath("node_modules/.bin"));
+    return release;
+  }
+
+  /** A sandbox with the checkout's `keyproof` and `snarkjs`. */
+  static withTools(): Sandbox {
+    return new Sandbox(Sandbox.release(), packagePath("node_modules/.bin"));
   }
 
   path(name: string): string {
