@@ -52,6 +52,9 @@ pub use statements::version::CircuitVersion;
 pub use systems::groth16;
 pub use systems::r1cs::{R1csSize, StatementR1cs};
 pub use systems::system::System;
+#[cfg(feature = "vole")]
+#[doc(hidden)]
+pub use systems::vole::run_vole;
 pub use verify::{Verified, Verifier};
 
 /// This build leaves out Groth16, but can still say which curve a proof is on.

@@ -36,7 +36,7 @@ pub struct Args {
     /// Also check the circom templates
     #[arg(long)]
     circom: bool,
-    /// Check only these: software, netlist, r1cs, plonkish, circom, rtl, formal
+    /// Check only these: software, netlist, r1cs, plonkish, circom, rtl, formal, vole
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     only: Vec<Implementation>,
     /// icarus, verilator or ghdl [default: icarus for Verilog, ghdl for VHDL]

@@ -12,14 +12,20 @@ fn the_table_has_a_row_for_each_cipher_and_a_label_in_each_cell() {
         "check {SMALL} --cipher mimc7-bn254 --random 1 --formal"
     ));
     let expected = "\
-cipher           inputs  software   netlist    r1cs       plonkish   rtl        formal
-lowmc-16-16-4-3       7  sampled    sampled    sampled    sampled    sampled    proved
-mimc7-bn254          19  sampled    sampled    sampled    n/a        sampled    n/a
+cipher           inputs  software   netlist    r1cs       plonkish   rtl        formal     vole
+lowmc-16-16-4-3       7  sampled    sampled    proved     proved     sampled    proved     sampled
+mimc7-bn254          19  sampled    sampled    proved     n/a        sampled    n/a        n/a
 
+lowmc-16-16-4-3, r1cs: proved (sound and complete over bls12-381 and bn254)
+lowmc-16-16-4-3, plonkish: proved (sound and complete over pallas)
 lowmc-16-16-4-3, formal: proved (Yosys, by induction on the rounds)
   S-box                proved
   round 1 to round 3   proved
   whole cipher         proved
+lowmc-16-16-4-3, still sampled: software, netlist, vole
+
+mimc7-bn254, r1cs: proved (sound and complete over bn254)
+mimc7-bn254, still sampled: software, netlist, rtl (a SAT solver cannot compare multipliers of this size)
 
 lowmc-16-16-4-3 has no known answers, so the software's were taken as right.
 ";

@@ -256,7 +256,7 @@ fn check_has_rows_for_what_is_not_a_block_cipher() {
             .collect();
         assert_eq!(
             json!(statuses),
-            json!(["sampled", "sampled", "sampled", "sampled", "n/a"])
+            json!(["sampled", "sampled", "sampled", "sampled", "n/a", "sampled"])
         );
     }
 
@@ -266,7 +266,7 @@ fn check_has_rows_for_what_is_not_a_block_cipher() {
     let run = sandbox.run("check --vectors wrong.json --json");
     assert_eq!(
         (run.status, run.stdout.matches("\"differs\"").count()),
-        (1, 4)
+        (1, 5)
     );
     sandbox.fails(
         "check --cipher gimli --vectors wrong.json",

@@ -5,7 +5,7 @@ use super::field::{Element, Field, ZERO};
 pub type Wire = usize;
 
 /// A constant plus multiples of wires. The terms are sorted, distinct and non-zero, and never name wire 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Form {
     pub constant: Element,
     pub terms: Vec<(Wire, Element)>,

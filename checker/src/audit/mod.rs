@@ -33,8 +33,8 @@ mod circuit;
 mod digits;
 mod error;
 mod explain;
-mod field;
-mod form;
+pub(crate) mod field;
+pub(crate) mod form;
 mod pieces;
 mod prover;
 mod relation;
@@ -42,7 +42,7 @@ mod report;
 mod restore;
 mod sections;
 mod shapes;
-mod system;
+pub(crate) mod system;
 mod tactic;
 mod witnesses;
 
@@ -78,6 +78,11 @@ pub fn audit_file(path: impl AsRef<Path>) -> Result<Report, Error> {
         true => audit_source(BufReader::new(file)),
         false => audit(&sections::buffer(file)?),
     }
+}
+
+/// The constraints of an `.r1cs` file.
+pub(crate) fn read(source: impl Read + Seek) -> Result<System, Error> {
+    System::read(&mut Sections::find(source)?)
 }
 
 fn audit_source(source: impl Read + Seek) -> Result<Report, Error> {

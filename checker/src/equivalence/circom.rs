@@ -1,4 +1,4 @@
-//! Compiles the `block` statement from the circom templates, and reads its witness.
+//! Compiles the `block` statement from the circom templates, and reads its witness and its matrices.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -10,6 +10,7 @@ use num_bigint::BigUint;
 
 use super::Error;
 use super::circuits::{self, Circuit, Inputs};
+use super::constraints::System;
 use super::tool::{Scratch, Tool};
 
 const TEMPLATES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/circuits.rs"));
@@ -43,8 +44,14 @@ pub fn compile(cipher: &Cipher, timeout: Duration) -> Result<Vec<Circuit>, Error
     );
     let compile = |field| {
         let generator = Generator::compile(field, &main, timeout)?;
+        let r1cs = generator.scratch.take("main.r1cs")?;
+        let constraints = Box::new(move || System::from_file(&r1cs));
         let run = Box::new(move |inputs: &Inputs| Ok((generator.run(inputs)?, None)));
-        Ok(Circuit { field, run })
+        Ok(Circuit {
+            field,
+            run,
+            constraints,
+        })
     };
     circuits::fields(cipher.field())
         .into_iter()
@@ -72,7 +79,7 @@ impl Generator {
         };
         let mut attempts = compilers().map(|compiler| {
             let job = scratch.job_at(CIRCOM, compiler);
-            job.args(["main.circom", "--wasm", "--O0", "--prime", &prime])
+            job.args(["main.circom", "--wasm", "--r1cs", "--O0", "--prime", &prime])
                 .run()
         });
         let found = attempts.find(|result| !matches!(result, Err(Error::MissingTool { .. })));

@@ -1,4 +1,6 @@
-//! Runs a case through the gadget's netlist, and through the circuits that it is lowered to.
+//! The gadget's netlist and the circuits that it is lowered to, to run on a case or to prove.
+
+use std::sync::Arc;
 
 use ark_ff::PrimeField;
 use keyproof_ciphers::{Cipher, Domain, Field, Value};
@@ -9,19 +11,23 @@ use keyproof_gadgets::signals;
 use keyproof_provers::Statement;
 use num_bigint::BigUint;
 
-use super::Error;
 use super::cases::Case;
 use super::compare::Observation;
+use super::constraints::{self, Description, Gap, System};
+use super::{Error, Finding, Implementation, Status};
 
 /// A statement's input signals: the public ones, a context, and the secret.
 pub type Inputs = [Vec<Value>; 3];
 /// From input signals to output signals, and any constraint that fails.
 type Run = Box<dyn Fn(&Inputs) -> Result<(Vec<Value>, Option<String>), Error> + Send + Sync>;
+/// Gives the constraints as the proof system has them.
+type Constraints = Box<dyn Fn() -> Result<System, Gap> + Send + Sync>;
 
 /// A statement, compiled over one field.
 pub struct Circuit {
     pub field: Field,
     pub run: Run,
+    pub constraints: Constraints,
 }
 
 impl Circuit {
@@ -56,6 +62,29 @@ pub fn over(circuits: &[Circuit]) -> String {
     format!("over {}", fields.join(" and "))
 }
 
+/// Proves each circuit sound and complete, or names the first for which that fails.
+pub fn prove(
+    column: Implementation,
+    statement: &Statement,
+    circuits: &[Circuit],
+) -> Result<Finding, Error> {
+    for circuit in circuits {
+        let outcome = match (circuit.constraints)() {
+            Ok(system) => constraints::prove(system, statement, circuit.field)?,
+            Err(gap) => Err(gap),
+        };
+        if let Err(gap) = outcome {
+            let detail = format!("over {}, {gap}", circuit.field);
+            return Ok(Finding::new(column, Status::Undecided, &detail));
+        }
+    }
+    let mut detail = format!("sound and complete {}", over(circuits));
+    if column == Implementation::Circom {
+        detail.push_str(", as compiled with --O0");
+    }
+    Ok(Finding::new(column, Status::Proved, &detail))
+}
+
 pub fn run_netlist(cipher: &Cipher, netlist: &Netlist, case: &Case) -> Result<Observation, Error> {
     fn run<F: PrimeField>(netlist: &Netlist, case: &Case) -> Result<Observation, Error> {
         let values = netlist.evaluate::<F>(&[case.key.clone(), case.plaintext.clone()])?;
@@ -79,26 +108,30 @@ pub fn fields(own: Option<Field>) -> Vec<Field> {
 
 pub fn r1cs(statement: &Statement, own: Option<Field>) -> Result<Vec<Circuit>, Error> {
     let netlist = statement.netlist()?;
-    let compile = |field| {
-        let run = match field {
-            Field::Bn254 => r1cs_over::<ark_bn254::Fr>(&netlist),
-            Field::Pallas => r1cs_over::<ark_pallas::Fq>(&netlist),
-            _ => r1cs_over::<ark_bls12_381::Fr>(&netlist),
-        };
-        run.map(|run| Circuit { field, run })
+    let compile = |field| match field {
+        Field::Bn254 => r1cs_over::<ark_bn254::Fr>(field, &netlist),
+        Field::Pallas => r1cs_over::<ark_pallas::Fq>(field, &netlist),
+        _ => r1cs_over::<ark_bls12_381::Fr>(field, &netlist),
     };
     fields(own).into_iter().map(compile).collect()
 }
 
-fn r1cs_over<F: PrimeField>(netlist: &Netlist) -> Result<Run, Error> {
-    let system = R1cs::<F>::compile(netlist)?;
-    Ok(Box::new(move |inputs| {
+fn r1cs_over<F: PrimeField>(field: Field, netlist: &Netlist) -> Result<Circuit, Error> {
+    let system = Arc::new(R1cs::<F>::compile(netlist)?);
+    let (matrices, inputs) = (Arc::clone(&system), netlist.inputs().len());
+    let run: Run = Box::new(move |inputs| {
         let wires = system.witness(&inputs.concat())?;
         let outputs = wires[1..=system.outputs()].iter();
         let outputs = outputs.map(|&wire| Value::from_field(wire)).collect();
         let fault = system.check(&wires).err().map(|cause| cause.to_string());
         Ok((outputs, fault))
-    }))
+    });
+    let constraints = Box::new(move || System::from_matrices(&matrices, inputs));
+    Ok(Circuit {
+        field,
+        run,
+        constraints,
+    })
 }
 
 /// The circuit for halo2, or none for a cipher in another field.
@@ -107,11 +140,21 @@ pub fn plonkish(statement: &Statement, own: Option<Field>) -> Result<Vec<Circuit
     if own.is_some_and(|own| own != field) {
         return Ok(Vec::new());
     }
-    let layout = Layout::compile(&statement.netlist()?)?;
+    let netlist = statement.netlist()?;
+    let layout = Arc::new(Layout::compile(&netlist)?);
+    let (given, signals) = (
+        Arc::clone(&layout),
+        netlist.inputs().len() + netlist.outputs().len(),
+    );
     let run: Run = Box::new(move |inputs| {
         let witness = layout.witness(&inputs.concat())?;
         let fault = layout.check(&witness).err().map(|cause| cause.to_string());
         Ok((layout.outputs(&witness), fault))
     });
-    Ok(vec![Circuit { field, run }])
+    let constraints = Box::new(move || Description::of(&given, signals)?.system());
+    Ok(vec![Circuit {
+        field,
+        run,
+        constraints,
+    }])
 }

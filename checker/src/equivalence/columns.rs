@@ -1,5 +1,7 @@
 //! One block cipher's row of the table.
 
+use std::slice;
+
 use keyproof_ciphers::{Cipher, Key, Primitive};
 use keyproof_gadgets::netlist::Netlist;
 use keyproof_gadgets::signals;
@@ -10,7 +12,9 @@ use super::cases::{Case, Cases};
 use super::compare::{self, Direction, Observation};
 use super::rtl::{Reference, Simulation};
 use super::tool::Scratch;
-use super::{Core, Error, Finding, Implementation, Options, Row, Status, circom, circuits, formal};
+use super::{
+    Core, Error, Finding, Implementation, Options, Row, Status, circom, circuits, formal, vole,
+};
 
 /// Cases run this many at a time, which bounds memory and ends a failing run early.
 const BATCH: usize = 1024;
@@ -45,17 +49,25 @@ impl<'a> Subject<'a> {
     fn cell(&self, column: Implementation) -> Result<Finding, Error> {
         let (cipher, timeout) = (self.cipher, self.options.timeout);
         let absent = |reason: &str| Ok(Finding::new(column, Status::NotApplicable, reason));
-        let block = || Statement::new(StatementKind::Block, cipher);
         match column {
             Implementation::Software => self.each(column, "", |case| run_software(cipher, case)),
             Implementation::Netlist => self.each(column, "", |case| {
                 circuits::run_netlist(cipher, &self.netlist, case)
             }),
             Implementation::R1cs => {
-                self.in_each_field(column, circuits::r1cs(&block()?, cipher.field())?)
+                self.in_each_field(column, circuits::r1cs(&self.block()?, cipher.field())?)
             }
             Implementation::Plonkish => {
-                self.in_each_field(column, circuits::plonkish(&block()?, cipher.field())?)
+                self.in_each_field(column, circuits::plonkish(&self.block()?, cipher.field())?)
+            }
+            Implementation::Vole if cipher.field().is_some() => {
+                absent("VOLE proves circuits of bits, and this cipher works in a prime field")
+            }
+            Implementation::Vole => {
+                let program = self.block()?.vole_program()?;
+                self.each(column, "", |case| {
+                    vole::observe(&program, slice::from_ref(&case.plaintext), &case.key)
+                })
             }
             Implementation::Circom => self.in_each_field(column, circom::compile(cipher, timeout)?),
             Implementation::Formal if cipher.field().is_some() => {
@@ -79,6 +91,10 @@ impl<'a> Subject<'a> {
         }
     }
 
+    fn block(&self) -> Result<Statement, Error> {
+        Ok(Statement::new(StatementKind::Block, self.cipher)?)
+    }
+
     /// Checks the user's core, or else the reference.
     fn with_core(
         &self,
@@ -95,7 +111,8 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// The first field in which a circuit differs, or else all of them.
+    /// The first field in which a circuit differs, or else all of them. A formal check goes on to
+    /// prove them.
     fn in_each_field(
         &self,
         column: Implementation,
@@ -114,6 +131,9 @@ impl<'a> Subject<'a> {
             if finding.status != Status::Sampled {
                 return Ok(finding);
             }
+        }
+        if self.options.columns().contains(&Implementation::Formal) {
+            return circuits::prove(column, &self.block()?, &circuits);
         }
         Ok(Finding::new(
             column,

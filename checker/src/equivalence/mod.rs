@@ -18,6 +18,7 @@ mod circom;
 mod circuits;
 mod columns;
 mod compare;
+mod constraints;
 mod error;
 mod formal;
 mod functions;
@@ -25,11 +26,12 @@ mod options;
 mod order;
 mod report;
 mod rtl;
-#[allow(dead_code, reason = "no column drives it yet")]
+#[allow(dead_code, reason = "only the proofs of cores use all its gates")]
 mod sweep;
 mod table;
 mod tool;
 mod vectors;
+mod vole;
 
 use rayon::prelude::*;
 
@@ -44,6 +46,9 @@ pub use vectors::VectorFile;
 
 /// Gives each implementation of each cipher the same inputs, and compares what comes back.
 ///
+/// With [`Implementation::Formal`] among the columns, the R1CS, Plonkish and circom circuits are
+/// also proved.
+///
 /// A wrong answer is in the report. An error means that something could not be checked. The `rtl`,
 /// `formal` and `circom` columns run programs from the `PATH`.
 pub fn check(options: &Options) -> Result<Report, Error> {
@@ -55,13 +60,17 @@ pub fn check(options: &Options) -> Result<Report, Error> {
     });
     let mut rows = rows.collect::<Result<Vec<_>, _>>()?;
 
-    // A proof that was asked for, and that no row can give, is not a pass.
+    // A proof that was asked for, and that no row can give, is not a pass. A proof of our own
+    // circuits does not stand in for that of the user's core.
+    let mut cells = rows.iter().flat_map(|row| &row.results);
+    let has_proof = options.core.is_none() && cells.any(|cell| cell.status == Status::Proved);
     let is_formal = |cell: &Finding| cell.implementation == Implementation::Formal;
     let cells = rows.iter_mut().flat_map(|row| &mut row.results);
     let proofs: Vec<_> = cells.filter(|cell| is_formal(cell)).collect();
-    if proofs
-        .iter()
-        .all(|cell| cell.status == Status::NotApplicable)
+    if !has_proof
+        && proofs
+            .iter()
+            .all(|cell| cell.status == Status::NotApplicable)
     {
         proofs
             .into_iter()

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use keyproof_ciphers::Primitive;
 
-use super::Implementation::{self, Formal, Netlist, Plonkish, R1cs, Rtl, Software};
+use super::Implementation::{self, Formal, Netlist, Plonkish, R1cs, Rtl, Software, Vole};
 use super::{Core, Error, Simulator, VectorFile};
 
 const MAX_RANDOM: usize = 1_000_000;
@@ -36,7 +36,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             ciphers: Vec::new(),
-            implementations: vec![Software, Netlist, R1cs, Plonkish, Rtl],
+            implementations: vec![Software, Netlist, R1cs, Plonkish, Rtl, Vole],
             vectors: Vec::new(),
             random: 4,
             seed: 0,

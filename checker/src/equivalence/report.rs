@@ -23,12 +23,14 @@ pub enum Implementation {
     Circom,
     /// The RTL reference, or the user's core, under a simulator.
     Rtl,
-    /// The proof that the netlist equals the RTL.
+    /// The proof that the netlist equals the RTL. It also asks for proofs of the circuits above.
     Formal,
+    /// The gates of the `block` statement's VOLE proof.
+    Vole,
 }
 
 impl Implementation {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Software,
         Self::Netlist,
         Self::R1cs,
@@ -36,6 +38,7 @@ impl Implementation {
         Self::Circom,
         Self::Rtl,
         Self::Formal,
+        Self::Vole,
     ];
 
     fn name(self) -> &'static str {
@@ -47,6 +50,7 @@ impl Implementation {
             Self::Circom => "circom",
             Self::Rtl => "rtl",
             Self::Formal => "formal",
+            Self::Vole => "vole",
         }
     }
 }
@@ -69,7 +73,7 @@ impl FromStr for Implementation {
 pub enum Status {
     /// The cipher has no such implementation.
     NotApplicable,
-    /// It agrees on every possible input.
+    /// It agrees on every possible input. For a circuit, no assignment gives another answer.
     Proved,
     /// It agrees on every input that was tried.
     Sampled,

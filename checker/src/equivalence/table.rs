@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Difference, Finding, Obligation, Report, Status};
+use super::{Difference, Finding, Implementation, Obligation, Report, Row, Status};
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -22,9 +22,18 @@ impl Display for Report {
 
         for row in &self.ciphers {
             let has_more =
-                |cell: &&Finding| cell.status >= Status::Undecided || !cell.obligations.is_empty();
+                |cell: &&Finding| !matches!(cell.status, Status::NotApplicable | Status::Sampled);
+            // A cipher's proofs make one paragraph.
+            let mut follows_proof = false;
             for cell in row.results.iter().filter(has_more) {
-                write!(f, "\n{}, {cell}", row.cipher)?;
+                let is_proof = cell.status == Status::Proved;
+                let gap = if follows_proof && is_proof { "" } else { "\n" };
+                write!(f, "{gap}{}, {cell}", row.cipher)?;
+                follows_proof = is_proof;
+            }
+            if let Some(columns) = still_sampled(row) {
+                let gap = if follows_proof { "" } else { "\n" };
+                writeln!(f, "{gap}{}, still sampled: {columns}", row.cipher)?;
             }
         }
         for row in self.ciphers.iter().filter(|row| row.known_answers == 0) {
@@ -40,6 +49,23 @@ impl Display for Report {
             "\n{verdict}. \"sampled\" holds for the inputs tried, and \"proved\" for all inputs."
         )
     }
+}
+
+/// The columns that a row's proofs say nothing of, if it has any proof.
+fn still_sampled(row: &Row) -> Option<String> {
+    let cells = row.results.iter();
+    cells.clone().find(|cell| cell.status == Status::Proved)?;
+    let formal = cells
+        .clone()
+        .find(|cell| cell.implementation == Implementation::Formal)?;
+    let name = |cell: &Finding| match (cell.implementation, formal.status, &formal.detail) {
+        (Implementation::Rtl, Status::Proved, _) => None,
+        (Implementation::Rtl, Status::NotApplicable, Some(why)) => Some(format!("rtl ({why})")),
+        (column, ..) => Some(column.to_string()),
+    };
+    let sampled = cells.filter(|cell| cell.status == Status::Sampled);
+    let names: Vec<_> = sampled.filter_map(name).collect();
+    (!names.is_empty()).then(|| names.join(", "))
 }
 
 impl Display for Finding {

@@ -24,6 +24,7 @@ fn every_listed_cipher_agrees_in_every_implementation() {
             let expected = match cell.implementation {
                 Implementation::Rtl if !has_rtl => Status::NotApplicable,
                 Implementation::Plonkish if in_another_field => Status::NotApplicable,
+                Implementation::Vole if cipher.field().is_some() => Status::NotApplicable,
                 _ => Status::Sampled,
             };
             assert_eq!(cell.status, expected, "{cipher}, {cell}");

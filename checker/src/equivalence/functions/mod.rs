@@ -11,7 +11,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::circuits::{self, Circuit};
 use super::compare::Observation;
-use super::{Difference, Error, Finding, Implementation, Options, Row, Status, vectors};
+use super::{Difference, Error, Finding, Implementation, Options, Row, Status, vectors, vole};
 use case::{Case, Input};
 
 type Lowering = fn(&Statement, Option<Field>) -> Result<Vec<Circuit>, Error>;
@@ -29,29 +29,21 @@ pub fn row(
         let origin = format!("random input {number} of seed {}", options.seed);
         cases.push(Case::random(primitive, origin, &mut generator)?);
     }
+    let is_formal = columns.contains(&Implementation::Formal);
     let cell = |&column: &Implementation| {
-        let (detail, difference) = match column {
-            Implementation::Software => (String::new(), first_difference(&cases, Case::software)?),
-            Implementation::Netlist => (String::new(), first_difference(&cases, Case::netlist)?),
-            Implementation::R1cs => lowered(&cases, circuits::r1cs)?,
-            Implementation::Plonkish => lowered(&cases, circuits::plonkish)?,
-            _ => {
-                let lack = if column == Implementation::Circom {
-                    "circom template"
-                } else {
-                    "RTL reference"
-                };
-                let reason = format!("{primitive} has no {lack}");
-                return Ok(Finding::new(column, Status::NotApplicable, &reason));
-            }
+        let absent = |lack: &str| {
+            let reason = format!("{primitive} has no {lack}");
+            Ok(Finding::new(column, Status::NotApplicable, &reason))
         };
-        let status = difference
-            .as_ref()
-            .map_or(Status::Sampled, |_| Status::Differs);
-        Ok(Finding {
-            difference,
-            ..Finding::new(column, status, &detail)
-        })
+        match column {
+            Implementation::Software => sample(column, "", &cases, Case::software),
+            Implementation::Netlist => sample(column, "", &cases, Case::netlist),
+            Implementation::R1cs => lowered(column, &cases, circuits::r1cs, is_formal),
+            Implementation::Plonkish => lowered(column, &cases, circuits::plonkish, is_formal),
+            Implementation::Vole => vole_gates(column, &cases),
+            Implementation::Circom => absent("circom template"),
+            _ => absent("RTL reference"),
+        }
     };
     Ok(Row {
         cipher: primitive.to_string(),
@@ -61,10 +53,12 @@ pub fn row(
     })
 }
 
-fn first_difference(
+fn sample(
+    column: Implementation,
+    detail: &str,
     cases: &[Case],
     run: impl Fn(&Case) -> Result<Observation, Error>,
-) -> Result<Option<Difference>, Error> {
+) -> Result<Finding, Error> {
     for case in cases {
         let Observation {
             output: actual,
@@ -79,7 +73,7 @@ fn first_difference(
             let [input, expected, actual] =
                 [input, &case.answer, &actual].map(|v| case.domain().format(v));
             let origin = case.origin.clone();
-            return Ok(Some(Difference {
+            let difference = Some(Difference {
                 origin,
                 key,
                 input,
@@ -87,18 +81,28 @@ fn first_difference(
                 actual,
                 first_wrong_state: None,
                 note,
-            }));
+            });
+            return Ok(Finding {
+                difference,
+                ..Finding::new(column, Status::Differs, detail)
+            });
         }
     }
-    Ok(None)
+    Ok(Finding::new(column, Status::Sampled, detail))
 }
 
-/// Runs the cases through their statements' circuits, compiled once for each run of one shape.
-/// Names the field in which one differs, or else all of them.
-fn lowered(cases: &[Case], lower: Lowering) -> Result<(String, Option<Difference>), Error> {
-    let mut fields = String::new();
+/// Runs the cases through their statements' circuits, compiled once for each run of one shape, and
+/// then proves those if asked. Names the field in which one fails, or else all of them.
+fn lowered(
+    column: Implementation,
+    cases: &[Case],
+    lower: Lowering,
+    is_formal: bool,
+) -> Result<Finding, Error> {
+    let mut finding = Finding::new(column, Status::Sampled, "");
     for cases in cases.chunk_by(|a, b| a.lengths() == b.lengths()) {
-        let circuits = lower(&cases[0].statement()?, None)?;
+        let statement = cases[0].statement()?;
+        let circuits = lower(&statement, None)?;
         for circuit in &circuits {
             let observe = |case: &Case| {
                 let split =
@@ -107,11 +111,35 @@ fn lowered(cases: &[Case], lower: Lowering) -> Result<(String, Option<Difference
                 let public = ports[1..].iter().flat_map(split).collect();
                 circuit.observe(public, split(&ports[0]), case.domain())
             };
-            if let Some(difference) = first_difference(cases, observe)? {
-                return Ok((format!("over {}", circuit.field), Some(difference)));
+            let sampled = sample(column, &format!("over {}", circuit.field), cases, observe)?;
+            if sampled.status == Status::Differs {
+                return Ok(sampled);
             }
         }
-        fields = circuits::over(&circuits);
+        if !is_formal {
+            finding = Finding::new(column, Status::Sampled, &circuits::over(&circuits));
+        } else if finding.status != Status::Undecided {
+            finding = circuits::prove(column, &statement, &circuits)?;
+            // Each pair of lengths has a circuit of its own.
+            if let (Some(detail), Some(_)) = (&mut finding.detail, statement.aead_lengths()) {
+                detail.push_str(", for the lengths tried");
+            }
+        }
     }
-    Ok((fields, None))
+    Ok(finding)
+}
+
+/// Runs the cases through their statements' VOLE programs, of which there is one for each shape.
+fn vole_gates(column: Implementation, cases: &[Case]) -> Result<Finding, Error> {
+    for cases in cases.chunk_by(|a, b| a.lengths() == b.lengths()) {
+        let program = cases[0].statement()?.vole_program()?;
+        let finding = sample(column, "", cases, |case| {
+            let values: Vec<Value> = case.ports().into_iter().map(|(_, value)| value).collect();
+            vole::observe(&program, &values[1..], &values[0])
+        })?;
+        if finding.status == Status::Differs {
+            return Ok(finding);
+        }
+    }
+    Ok(Finding::new(column, Status::Sampled, ""))
 }

@@ -7,6 +7,7 @@
 mod circuit;
 mod programs;
 mod protocol;
+mod sample;
 
 use std::ops::Range;
 
@@ -21,6 +22,7 @@ use zeroize::Zeroizing;
 use crate::systems::job::{Feed, Job, Proves, Sink, Verifies, Window, false_claim};
 use crate::{Error, System, Unit};
 use protocol::Size;
+pub use sample::run_vole;
 
 /// The windows in memory for each thread. With fewer, threads would often wait for each other.
 const WINDOWS_PER_THREAD: usize = 4;
