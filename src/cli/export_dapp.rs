@@ -31,6 +31,9 @@ pub enum Command {
         /// The verifying key: ours, a verification_key.json or a .zkey
         #[arg(long, value_parser = stream::input())]
         vk: PathBuf,
+        /// The contract's name
+        #[arg(long, value_name = "NAME", default_value = "Groth16Verifier")]
+        name: String,
         /// Where to write it
         #[arg(short, long = "out", value_name = "FILE")]
         output: PathBuf,
@@ -67,15 +70,20 @@ impl ProofArgs {
 pub fn run(command: Command, ui: &Ui) -> Outcome {
     match command {
         Command::Snarkjs { proof, vk, output } => snarkjs(&proof, &vk, &output, ui),
-        Command::Solidity { vk, output: path } => {
+        Command::Solidity {
+            vk,
+            name,
+            output: path,
+        } => {
             let key = VerifyingKey::read(&vk).map_err(Failure::reading(&vk))?;
+            let source = key.to_solidity_named(&name)?;
             let mut output = output::start(&path, Content::Text, [&*vk], ui)?;
-            output.append(key.to_solidity()?.as_bytes())?;
+            output.append(source.as_bytes())?;
             output.commit()?;
             let (path, setup) = (path.to_string_lossy(), hex::encode(key.fingerprint()));
             let (curve, short) = (key.curve().to_string(), &setup[..16]);
             let lines = [
-                format!("Wrote the contract Groth16Verifier on {curve} to {path}."),
+                format!("Wrote the contract {name} on {curve} to {path}."),
                 format!("Whoever made the setup {short} can forge proofs that it accepts."),
             ];
             ui.report(

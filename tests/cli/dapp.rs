@@ -158,6 +158,31 @@ fn exports_hold_the_proof_and_its_signals() {
 }
 
 #[test]
+fn a_verifier_takes_any_name_that_solidity_would() {
+    let sandbox = crate::fixtures::copy();
+    let export = "export solidity --vk mac-bn254.vk";
+    let text = |name: &str| String::from_utf8(sandbox.read(name)).unwrap();
+    sandbox.ok(&format!("{export} -o default.sol"));
+    assert!(text("default.sol").contains("\ncontract Groth16Verifier {"));
+    for name in ["MacVerifier", "_v2", "integer8"] {
+        sandbox.ok(&format!("{export} --name {name} -o {name}.sol"));
+        let expected = text("default.sol").replace("Groth16Verifier", name);
+        assert_eq!(text(&format!("{name}.sol")), expected);
+    }
+    for (names, cause) in [
+        (["2fast", "a-b", "A{}", "Prüfer"], "no Solidity identifier"),
+        (
+            ["mapping", "uint8", "verify", "pairs"],
+            "already has a meaning",
+        ),
+    ] {
+        for name in names {
+            sandbox.fails(&format!("{export} --name {name} -o x"), 2, cause);
+        }
+    }
+}
+
+#[test]
 fn json_is_read_as_users_save_it() {
     let (sandbox, _) = exported("mimc5-bn254");
     let text = |name| String::from_utf8(sandbox.read(name)).unwrap();

@@ -1,5 +1,6 @@
 import { numberToBytesBE } from "@noble/curves/utils.js";
-import { bytesToHex, concatBytes, hexToBytes } from "@noble/hashes/utils.js";
+import { bytesToHex, concatBytes } from "@noble/hashes/utils.js";
+import { addressBytes } from "./address.ts";
 import { encodeProof, selector } from "./calldata.ts";
 import { type Circuit, statementDigest } from "./circuit.ts";
 import { KeyproofError } from "./errors.ts";
@@ -39,13 +40,6 @@ function checkPinsKey({ kind, cipher }: Circuit): void {
     `a ${kind} statement under ${cipher.name} is not known to pin the key, so a bounty could be won without it: ` +
       "use AES, a named MiMC, SPEEDY with 5 to 7 rounds, lowmc-256-128-63-14 or lowmc-128-128-10-32",
   );
-}
-
-function addressBytes(address: string, name: string): Uint8Array {
-  const text = String(address).trim();
-  if (!/^0x[\da-f]{40}$/i.test(text)) throw new KeyproofError(`${name} must be 0x and 40 hex digits`);
-  if (BigInt(text) === 0n) throw new KeyproofError(`${name} is the zero address`);
-  return hexToBytes(text.slice(2));
 }
 
 /**

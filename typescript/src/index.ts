@@ -36,13 +36,23 @@ export { type Proof, verify, type VerifyingKey } from "./groth16.ts";
 export type { Hex, Integer } from "./integers.ts";
 export { mac, type MacMode, type MacOptions } from "./mac.ts";
 export { mimcFeistel, mimcHash, type MimcOptions, mimcSponge, type MimcSpongeOptions } from "./mimc-hash.ts";
-export { prove, type ProveOptions, type ProveProgress, type ProveResult, type ProverFiles } from "./prove.ts";
+export {
+  loadProver,
+  prove,
+  type ProveOptions,
+  type ProveProgress,
+  type Prover,
+  type ProveResult,
+  type ProverFiles,
+} from "./prove.ts";
 export {
   blockSignals,
+  type BusValue,
   type CircuitInput,
   inputJson,
   keySignals,
   messageSignals,
+  type ProverInput,
   type SignalValue,
 } from "./signals.ts";
 export {

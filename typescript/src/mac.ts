@@ -20,7 +20,7 @@ export interface MacOptions {
 const FIELD_CHUNK_BYTES = 31;
 
 /** How many bytes of a message go into one block. */
-function chunkBytes(cipher: Cipher): number {
+export function chunkBytes(cipher: Cipher): number {
   checkCipher(cipher);
   if (cipher.blockBits < 8) throw new KeyproofError(`a block of ${cipher.name} is too small to hold a byte`);
   return cipher.modulus ? FIELD_CHUNK_BYTES : Math.floor(cipher.blockBits / 8);

@@ -11,6 +11,12 @@ export type CircuitInput = Record<string, SignalValue>;
 /** The value of one signal, or of an array of them. Text is decimal, or hex after `0x`. */
 export type SignalValue = bigint | number | string | readonly SignalValue[];
 
+/** A {@link CircuitInput} that may also hold circom 2.2's buses. */
+export type ProverInput = { readonly [name: string]: BusValue };
+
+/** The value of a signal, of a bus as an object with its fields, or of an array of either. */
+export type BusValue = SignalValue | ProverInput | readonly BusValue[];
+
 const WIDEST_SIGNAL = 248;
 const LIMB_BITS = 128;
 
@@ -46,18 +52,36 @@ export function messageSignals(cipher: Cipher, message: Uint8Array): bigint[] {
 
 type Decimals = string | Decimals[];
 
-function toDecimals(value: SignalValue, modulus: bigint, name: string): Decimals {
-  if (!Array.isArray(value)) return toFieldElement(value, modulus, name).toString();
-  return value.map((item: SignalValue, index) => toDecimals(item, modulus, `${name}[${index}]`));
+/** Values by circom's names for them, in which a bus's field is `point.x` or `points[1].x`. */
+export type DecimalInput = Record<string, Decimals>;
+
+const isList = (value: BusValue): value is readonly BusValue[] => Array.isArray(value);
+
+function isBus(value: BusValue): value is ProverInput {
+  return Object.prototype.toString.call(value) === "[object Object]";
 }
 
-export function decimalInput(input: CircuitInput, curve: Curve): Record<string, Decimals> {
+const holdsBus = (value: BusValue): boolean => (isList(value) ? value.some(holdsBus) : isBus(value));
+
+function toDecimals(value: BusValue, modulus: bigint, name: string): Decimals {
+  if (!isList(value)) return toFieldElement(value, modulus, name).toString();
+  return Array.from(value, (item, index) => toDecimals(item, modulus, `${name}[${index}]`));
+}
+
+function signalsOf(name: string, value: BusValue, modulus: bigint): [string, Decimals][] {
+  if (isBus(value)) {
+    return Object.entries(value).flatMap(([field, item]) => signalsOf(`${name}.${field}`, item, modulus));
+  }
+  if (isList(value) && holdsBus(value)) {
+    return value.flatMap((item, index) => signalsOf(`${name}[${index}]`, item, modulus));
+  }
+  return [[name, toDecimals(value, modulus, `signal ${quoted(name)}`)]];
+}
+
+export function decimalInput(input: ProverInput, curve: Curve): DecimalInput {
   const modulus = SCALAR_MODULUS[curveNamed(curve)];
   return Object.fromEntries(
-    Object.entries(input).map(([name, value]) => [
-      name,
-      toDecimals(value, modulus, `signal ${quoted(name)}`),
-    ]),
+    Object.entries(input).flatMap(([name, value]) => signalsOf(name, value, modulus)),
   );
 }
 

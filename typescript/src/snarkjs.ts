@@ -18,16 +18,23 @@ export async function importSnarkjs(): Promise<typeof Snarkjs> {
 /**
  * Runs `work`, then ends the workers that it started, which would keep Node alive. Workers that
  * were there before are the caller's. Calls queue, so that one does not end another's workers.
+ * `signal` takes a call out of the queue; once it runs, stopping is up to `work`.
  */
-export function withWorkers<Result>(work: () => Promise<Result>): Promise<Result> {
-  const result = queue.then(async () => {
-    const absent = POOLS.filter((name) => !pools[name]);
-    try {
-      return await work();
-    } finally {
-      for (const name of absent) await pools[name]?.terminate();
-    }
+export function withWorkers<Result>(work: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const leaveQueue = () => reject(signal?.reason as Error);
+    signal?.addEventListener("abort", leaveQueue, { once: true });
+    const run = async () => {
+      signal?.removeEventListener("abort", leaveQueue);
+      signal?.throwIfAborted();
+      const absent = POOLS.filter((name) => !pools[name]);
+      try {
+        return await work();
+      } finally {
+        for (const name of absent) await pools[name]?.terminate();
+      }
+    };
+    queue = queue.then(run).then(resolve, reject);
   });
-  queue = result.catch(() => undefined);
-  return result;
 }

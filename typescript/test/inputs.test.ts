@@ -1,4 +1,4 @@
-import { keccak256, solidityPacked } from "ethers";
+import { getAddress, id, keccak256, solidityPacked } from "ethers";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
@@ -8,12 +8,14 @@ import {
   encryptVerifiably,
   mimcSponge,
   circuitInput,
+  claimCalldata,
   commitToKey,
   commitToPlaintext,
   contextSignal,
   inputJson,
   mac,
   type MacMode,
+  type Proof,
   publicSignals,
   SCALAR_MODULUS,
   type KeyStatement,
@@ -81,9 +83,29 @@ test("a key reads the same in each of its spellings, and one of the wrong size i
   }
   assert.throws(
     () => cipherNamed("AES-256").encrypt(hex, 0),
-    /^KeyproofError: the key of aes-256 must be 64 hex digits$/,
+    /^KeyproofError: the key of aes-256 must be 64 hex digits \(0-9, a-f\), but it has 32$/,
   );
+  assert.throws(() => aes.encrypt(`0001 ${hex.slice(4)}`, 0), /but character 5 is not one$/);
   assert.throws(() => aes.encrypt(new Uint8Array(15), 0), /has 16 bytes, not 15/);
+});
+
+test("an address in mixed case must have its EIP-55 checksum", () => {
+  const contract = `0x${"11".repeat(20)}`;
+  const challenge = (recipient: string) => bountyChallenge({ recipient, contract, chainId: 1 });
+  for (let seed = 0; seed < 50; seed++) {
+    const lower = `${id(`address ${seed}`).slice(0, 34)}abcdefab`;
+    const address = getAddress(lower);
+    assert.deepEqual(challenge(address), challenge(lower));
+    assert.deepEqual(challenge(lower.toUpperCase()), challenge(lower));
+    const slip = address.replace(/\d(?!x)/, (digit) => String((Number(digit) + 1) % 10));
+    assert.throws(() => getAddress(slip), /checksum/);
+    assert.throws(() => challenge(slip), /the recipient fails its EIP-55 checksum/);
+    assert.throws(() => claimCalldata(slip, {} as Proof), /the recipient fails/);
+    assert.throws(
+      () => bountyChallenge({ recipient: contract, contract: slip, chainId: 1 }),
+      /the contract fails/,
+    );
+  }
 });
 
 test("a wrong key gets no circuit input", () => {

@@ -45,7 +45,8 @@ async function claim({ cipher, plaintext, ciphertext, contract, chainId }: Bount
   const recipient = element<HTMLInputElement>("recipient").value.trim();
   const input = circuitInput(
     { kind: "block", cipher: cipherNamed(cipher), plaintext, ciphertext },
-    keyField.value,
+    // After 0x any number would do, and a key with a digit missing would only be called wrong.
+    keyField.value.replace(/^\s*0x/i, ""),
     bountyChallenge({ recipient, contract, chainId }),
   );
   keyField.value = "";

@@ -71,8 +71,12 @@ function readValue(shape: Shape, width: number, value: Value, name: string): big
   if (typeof value === "string" && !/^\s*0x/i.test(value)) {
     const hex = value.trim();
     const digits = Math.ceil(width / 4);
-    if (hex.length !== digits || !/^[\da-f]+$/i.test(hex)) {
-      throw new KeyproofError(`${name} of ${shape.name} must be ${digits} hex digits`);
+    const stray = hex.search(/[^\da-f]/i);
+    if (hex.length !== digits || stray >= 0) {
+      const fault = stray >= 0 ? `character ${stray + 1} is not one` : `it has ${hex.length}`;
+      throw new KeyproofError(
+        `${name} of ${shape.name} must be ${digits} hex digits (0-9, a-f), but ${fault}`,
+      );
     }
     value = `0x${hex}`;
   }

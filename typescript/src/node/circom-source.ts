@@ -1,7 +1,11 @@
+import { readFileSync } from "node:fs";
 import { checkCipher, type Cipher } from "../ciphers/cipher.ts";
 import { lowmcParameters } from "../ciphers/lowmc.ts";
 import { type Circuit, CIRCUIT_VERSION, circuitParameters } from "../circuit.ts";
 import { KeyproofError } from "../errors.ts";
+import { chunkBytes } from "../mac.ts";
+import { blockSignals, keySignals, messageSignals } from "../signals.ts";
+import { packagePath } from "./paths.ts";
 import { lowmcPlan } from "./lowmc-plan.ts";
 
 export const PRAGMA = "pragma circom 2.1.5;";
@@ -67,15 +71,38 @@ export function lowmcSource(cipher: Cipher): string {
   ].join("\n");
 }
 
-function mainComponent(circuit: Circuit, cipher: string): string {
-  switch (circuit.kind) {
-    case "block":
-      return `{public [plaintext, context]} = KeyproofBlockStatement(${cipher})`;
-    case "mac":
-      return `{public [message, context]} = KeyproofMacStatement(${cipher}, ${MODES[circuit.mode ?? "prefixed"]}, ${circuit.bytes})`;
-    case "encryption":
-      return `{public [nonce, context]} = KeyproofEncryptionStatement(${cipher}, ${circuit.blocks})`;
+const STATEMENTS = {
+  block: { template: "KeyproofBlockStatement", publicInput: "plaintext" },
+  mac: { template: "KeyproofMacStatement", publicInput: "message" },
+  encryption: { template: "KeyproofEncryptionStatement", publicInput: "nonce" },
+};
+
+/**
+ * The body of the statement's template, with its parameters and sizes filled in. hardhat-zkit reads
+ * the main template itself and cannot evaluate a function. A wrapper would change the `.r1cs`.
+ */
+function statementBody(circuit: Circuit, descriptor: string): string {
+  const { cipher } = circuit;
+  const values: Record<string, string | number> = {
+    "keyproofBlockSignals(cipher)": blockSignals(cipher, 0).length,
+    "keyproofKeySignals(cipher)": keySignals(cipher, 0).length,
+    cipher: descriptor,
+  };
+  if (circuit.kind === "encryption") values.blocks = circuit.blocks;
+  if (circuit.kind === "mac") {
+    const { mode = "prefixed", bytes } = circuit;
+    const chunk = chunkBytes(cipher);
+    const signalsFor = (length: number) => messageSignals(cipher, new Uint8Array(length)).length;
+    const size = Math.floor(bytes / chunk) * signalsFor(chunk) + signalsFor(bytes % chunk);
+    Object.assign(values, { "keyproofMessageSignals(cipher, bytes)": size, mode: MODES[mode], bytes });
   }
+  const source = readFileSync(packagePath("circuits/statements.circom"), "utf8").replaceAll("\r\n", "\n");
+  const [, body] = new RegExp(`^template ${STATEMENTS[circuit.kind].template}.*\n([^]*?)\n}`, "m").exec(
+    source,
+  )!;
+  return body.replace(/keyproof\w+Signals\(.*?\)|\b(cipher|mode|bytes|blocks)\b/g, (term) =>
+    String(values[term]),
+  );
 }
 
 /**
@@ -99,13 +126,17 @@ export function circuitSource(circuit: Circuit): string {
     );
   }
   const speedyRounds = /^speedy-([^567])-/.exec(name)?.[1];
-  const main = mainComponent(
+  const body = statementBody(
     circuit,
     speedyRounds ? `keyproofSpeedy(${speedyRounds})` : `${descriptorName(name)}()`,
   );
-  const title = `// keyproof circuit, version ${CIRCUIT_VERSION}: ${[circuit.kind, name, ...parameters].join(" ")}`;
-  const lines = [title, PRAGMA, "", 'include "keyproof/circuits/keyproof.circom";'];
+  const words = [circuit.kind, name, ...parameters];
+  const main = descriptorName(words.join("_"));
+  const { template, publicInput } = STATEMENTS[circuit.kind];
+  const lines = [`// keyproof circuit, version ${CIRCUIT_VERSION}: ${words.join(" ")}`, PRAGMA, ""];
+  lines.push('include "keyproof/circuits/keyproof.circom";');
   if (SHIPPED_LOWMC.includes(name)) lines.push(`include "keyproof/circuits/generated/${name}.circom";`);
-  else if (lowmcParameters(name)) lines.push("", lowmcFunction(name).trimEnd());
-  return [...lines, "", `component main ${main};`, ""].join("\n");
+  lines.push("", `// ${template}, with its parameters filled in.`, `template ${main}() {`, body, "}");
+  if (lowmcParameters(name) && !SHIPPED_LOWMC.includes(name)) lines.push("", lowmcFunction(name).trimEnd());
+  return [...lines, "", `component main {public [${publicInput}, context]} = ${main}();`, ""].join("\n");
 }

@@ -10,7 +10,7 @@ import type { MacMode } from "../mac.ts";
 import { circuitSource, lowmcSource } from "./circom-source.ts";
 import { readJson, save } from "./files.ts";
 import { packagePath } from "./paths.ts";
-import { solidityVerifier } from "./solidity.ts";
+import { DEFAULT_NAME, namedSolidityVerifier } from "./solidity.ts";
 
 const USAGE = `Usage: keyproof-circom COMMAND [-o FILE [--force]]
 
@@ -18,7 +18,7 @@ const USAGE = `Usage: keyproof-circom COMMAND [-o FILE [--force]]
   statement mac --cipher C --bytes N [--mode M]    M is prefixed (default), cbc-mac or cmac
   statement encryption --cipher C --blocks N
   lowmc lowmc-N-K-M-R                              a circom file that defines lowmc_N_K_M_R()
-  solidity verification_key.json                   a Groth16 verifier contract
+  solidity verification_key.json [--name NAME]     a verifier contract, ${DEFAULT_NAME} by default
   calldata proof.json public.json                  the calldata of its verifyProof
 
 The result goes to standard output, or to FILE, which is replaced only with --force.
@@ -36,17 +36,18 @@ const OPTIONS = {
   mode: { type: "string" },
   bytes: { type: "string" },
   blocks: { type: "string" },
+  name: { type: "string" },
   out: { type: "string", short: "o" },
   force: { type: "boolean" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "V" },
 } as const;
-const STATEMENT_OPTIONS = ["cipher", "mode", "bytes", "blocks"] as const;
+const COMMAND_OPTIONS = ["cipher", "mode", "bytes", "blocks", "name"] as const;
 
-type Options = Partial<Record<(typeof STATEMENT_OPTIONS)[number], string>>;
+type Options = Partial<Record<(typeof COMMAND_OPTIONS)[number], string>>;
 
 function allowOnly(options: Options, ...allowed: (keyof Options)[]): void {
-  const stray = STATEMENT_OPTIONS.find((name) => options[name] !== undefined && !allowed.includes(name));
+  const stray = COMMAND_OPTIONS.find((name) => options[name] !== undefined && !allowed.includes(name));
   if (stray) throw new KeyproofError(`--${stray} does not apply here`);
 }
 
@@ -78,9 +79,12 @@ function run([command, ...operands]: string[], options: Options): string {
   const is = (name: string, count: number) => command === name && operands.length === count;
   const [first, second] = operands;
   if (is("statement", 1)) return circuitSource(circuitFrom(first, options));
+  if (is("solidity", 1)) {
+    allowOnly(options, "name");
+    return namedSolidityVerifier(readJson(first) as VerifyingKey, options.name ?? DEFAULT_NAME);
+  }
   allowOnly(options);
   if (is("lowmc", 1)) return lowmcSource(cipherNamed(first));
-  if (is("solidity", 1)) return solidityVerifier(readJson(first) as VerifyingKey);
   if (is("calldata", 2))
     return `${verifierCalldata(readJson(first) as Proof, readJson(second) as Integer[])}\n`;
   throw new KeyproofError(`unknown command, or the wrong number of operands\n\n${USAGE}`);

@@ -17,7 +17,7 @@ export interface CompileOptions {
   outputFolder: string;
   /** circom's `--O1` or `--O2`; 2 unless given. */
   optimisation?: 1 | 2;
-  /** Whether to write the witness generator; true unless given. */
+  /** Whether to write the witness generator, and the `.sym` file that names its signals; true unless given. */
   wasm?: boolean;
   /** Whether to pass `--inspect`, whose warnings come back in the log. */
   inspect?: boolean;
@@ -96,7 +96,7 @@ export async function compile(file: string, options: CompileOptions): Promise<Co
   const log = await runCircom([
     ...(circom === undefined ? defaultCompiler() : [basename(circom) === circom ? circom : resolve(circom)]),
     ...[resolve(file), "--r1cs", `--O${optimisation}`, "--prime", prime, "-o", output],
-    ...(wasm ? ["--wasm"] : []),
+    ...(wasm ? ["--wasm", "--sym"] : []),
     ...(inspect ? ["--inspect"] : []),
     ...[...libraries, templateLibrary(output)].flatMap((folder) => ["-l", resolve(folder)]),
   ]);

@@ -7,4 +7,4 @@
 export { circuitSource, lowmcSource } from "./circom-source.ts";
 export { compile, type CompileOptions, type CompileResult } from "./compile.ts";
 export { type InsecureKeys, insecureSetup } from "./insecure-setup.ts";
-export { solidityVerifier } from "./solidity.ts";
+export { namedSolidityVerifier, solidityVerifier } from "./solidity.ts";

@@ -10,8 +10,33 @@ const TEMPLATES = {
   "bls12-381": { file: "Groth16VerifierBls12381.sol.template", mostSignals: 150 },
 };
 
+export const DEFAULT_NAME = "Groth16Verifier";
+
+const readContractFile = (file: string) => readFileSync(packagePath(`contracts/${file}`), "utf8");
+
+/** provers/src/systems/groth16/evm.rs has the same rules. */
+function checkName(name: string, template: string): void {
+  if (typeof name !== "string" || !/^[A-Za-z_$][\w$]*$/.test(name)) {
+    throw new KeyproofError(
+      "the contract's name is no Solidity identifier: use letters, digits, _ and $, with no digit first",
+    );
+  }
+  const code = `${readContractFile("reserved-words.txt")}\n${template}`.replace(/\/\/.*/g, "");
+  const isTaken = code.split(/[^\w$]+/).includes(name) || /^(u?int|bytes|u?fixed)[\dx]*\d$/.test(name);
+  if (isTaken && name !== DEFAULT_NAME) {
+    throw new KeyproofError(
+      `the name ${name} already has a meaning in Solidity or in the verifier: choose another`,
+    );
+  }
+}
+
 /** The Solidity source of a `Groth16Verifier` contract for this key, on either curve. */
 export function solidityVerifier(verifyingKey: VerifyingKey): string {
+  return namedSolidityVerifier(verifyingKey, DEFAULT_NAME);
+}
+
+/** As {@link solidityVerifier}, under another name, which must be an identifier that is not yet in use. */
+export function namedSolidityVerifier(verifyingKey: VerifyingKey, name: string): string {
   const { curve, alpha, beta, gamma, delta, ic } = readVerifyingKey(verifyingKey);
   const { file, mostSignals } = TEMPLATES[curve];
   const [constant, ...signals] = ic.map((point) => encodeG1(curve, point));
@@ -30,6 +55,9 @@ export function solidityVerifier(verifyingKey: VerifyingKey): string {
     ic_constant: constant,
     ic_signals: signals.join(""),
   };
-  const template = readFileSync(packagePath(`contracts/${file}`), "utf8");
-  return template.replace(/\{\{(\w+)\}\}/g, (_, placeholder: string) => values[placeholder]);
+  const template = readContractFile(file);
+  checkName(name, template);
+  return template
+    .replace(`contract ${DEFAULT_NAME} `, () => `contract ${name} `)
+    .replace(/\{\{(\w+)\}\}/g, (_, placeholder: string) => values[placeholder]);
 }

@@ -36,7 +36,20 @@ test("the dApp proves in Chromium and is paid, and the key stays in the page", a
   page.on("console", (message) => problems.push(message.text()));
   await page.goto(demo.url);
 
-  assert.match((await claimWith(page, "abc")).message, /must be 32 hex digits/);
+  for (const [key, fault] of [
+    ["abc", "it has 3"],
+    [`0x${demo.key.slice(1)}`, "it has 31"],
+    [`0x${demo.key}00`, "it has 34"],
+    ["correct horse", "character 2 is not one"],
+  ]) {
+    assert.equal(
+      (await claimWith(page, key)).message,
+      `Not claimed: the key of aes-128 must be 32 hex digits (0-9, a-f), but ${fault}.`,
+    );
+  }
+  await page.locator("#recipient").fill("0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAe0");
+  assert.match((await claimWith(page, demo.key)).message, /the recipient fails its EIP-55 checksum/);
+  await page.locator("#recipient").fill("0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed");
   assert.match((await claimWith(page, "0".repeat(32))).message, /wrong key/);
   assert.equal(await page.locator("#reward").innerText(), "1 ETH");
 

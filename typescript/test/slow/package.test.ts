@@ -1,7 +1,7 @@
 /** The manual's examples, run on `npm pack`'s archive in an empty project. */
 
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { before, describe, test } from "node:test";
 import { stripVTControlCharacters } from "node:util";
 import { packagePath } from "../../src/node/paths.ts";
@@ -14,6 +14,7 @@ const { version, files, devDependencies } = JSON.parse(readText("package.json"))
   files: string[];
   devDependencies: Record<string, string>;
 };
+const TOOLS = "hardhat@2.29.1 @solarity/hardhat-zkit@0.5.15 circomkit@0.3.4";
 const QUIETLY = "--prefer-offline --no-audit --no-fund";
 
 const project = new Sandbox();
@@ -31,7 +32,7 @@ function pack(): void {
     "typescript",
     ...files,
   ];
-  for (const name of sources.filter((name) => name !== "dist")) {
+  for (const name of sources.filter((name) => name !== "dist" && !name.startsWith("!"))) {
     cpSync(packagePath(name), copy.path(name), { recursive: true });
   }
   symlinkSync(packagePath("node_modules"), copy.path("node_modules"));
@@ -83,7 +84,10 @@ describe("the packed package", () => {
     project.ok("npx keyproof-circom lowmc lowmc-32-32-4-6 -o lowmc.circom");
     project.write(
       "own.circom",
-      source.replaceAll("aes_256", "lowmc_32_32_4_6").replace("include", 'include "lowmc.circom";\ninclude'),
+      source
+        .replaceAll("aes_256", "lowmc_32_32_4_6")
+        .replace("key[2]", "key[1]")
+        .replace("include", 'include "lowmc.circom";\ninclude'),
     );
     assert.doesNotMatch(
       project.ok("npx circom2 own.circom --r1cs --wasm --inspect -l node_modules"),
@@ -103,6 +107,11 @@ describe("the packed package", () => {
     assert.equal(
       (await (await deployed(project.read("Verifier.sol").toString())).call(calldata)).output,
       TRUE,
+    );
+
+    assert.match(
+      project.ok("npx keyproof-circom solidity verification_key.json --name Mine"),
+      /^contract Mine /m,
     );
 
     const windowsText = `\ufeff${project.read("public.json").toString().replaceAll("\n", "\r\n")}`;
@@ -140,6 +149,8 @@ describe("the packed package", () => {
       ["statement mac --cipher aes-128 -o out", /--bytes is missing/],
       ["statement block --cipher aes-128 --mode cmac -o out", /--mode does not apply/],
       ["statement block --cipher aes-128 -o main.circom", /--force/],
+      ["solidity verification_key.json --name 2fast -o out", /no Solidity identifier/],
+      ["calldata proof.json public.json --name A -o out", /--name does not apply/],
       ["lowmc --frobnicate", /Unknown option/],
     ] as const) {
       const { status, stdout, stderr } = project.run(`node_modules/.bin/keyproof-circom ${args}`);
@@ -147,5 +158,40 @@ describe("the packed package", () => {
       assert.deepEqual([status, stdout, existsSync(project.path("out"))], [2, "", false]);
     }
     assert.match(project.read("main.circom").toString(), /mimc7_bn254/);
+  });
+
+  test("compiles under hardhat-zkit and circomkit", () => {
+    // Both run the `circom` on the PATH. Without one, hardhat-zkit would download a compiler.
+    const bin = new Sandbox();
+    bin.write("circom", `#!/bin/sh\nexec '${packagePath("node_modules/.bin/circom2")}' "$@"\n`);
+    chmodSync(bin.path("circom"), 0o755);
+    const dapp = new Sandbox(bin.folder);
+    dapp.write("package.json", "{}");
+    const archive = project.path(`keyproof-${version}.tgz`);
+    dapp.ok(`npm install '${archive}' ${TOOLS} --ignore-scripts ${QUIETLY}`);
+    dapp.ok(`node -e 'require.resolve("keyproof/circuits/core/bits.circom")'`);
+
+    mkdirSync(dapp.path("circuits"));
+    // The manual's example with a smaller cipher, and with one of the shipped LowMC files included.
+    const secret = example("Templates", "circom")
+      .replaceAll("aes_256()", "keyproofSpeedy(1)")
+      .replace("key[2]", "key[1]")
+      .replace("include", 'include "keyproof/circuits/generated/lowmc-129-129-43-4.circom";\ninclude');
+    dapp.write("circuits/secret.circom", secret);
+    for (const [kind, options] of Object.entries({
+      block: "--cipher lowmc-21-16-3-5",
+      mac: "--cipher mimc5-bn254 --bytes 40",
+      encryption: "--cipher mimc5-bn254 --blocks 2",
+    })) {
+      dapp.ok(`node_modules/.bin/keyproof-circom statement ${kind} ${options} -o circuits/${kind}.circom`);
+    }
+    dapp.write("hardhat.config.js", 'require("@solarity/hardhat-zkit");\nmodule.exports = { zkit: {} };');
+    assert.match(dapp.ok("node_modules/.bin/hardhat zkit compile"), /Successfully compiled 4 circuits/);
+
+    dapp.write("circuits/own.circom", secret.replace(/^component main.*/m, ""));
+    dapp.write("circuits.json", JSON.stringify({ own: { file: "own", template: "Secret" } }));
+    dapp.write("circomkit.json", JSON.stringify({ version: "2.1.5", include: ["./node_modules"] }));
+    dapp.ok("node_modules/.bin/circomkit compile own");
+    assert(existsSync(dapp.path("build/own/own_js/own.wasm")));
   });
 });

@@ -2,11 +2,13 @@ import { Hardfork } from "@ethereumjs/common";
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import * as snarkjs from "snarkjs";
+import { Chain } from "../../../examples/dapp/chain.ts";
+import { compileSolidity } from "../../../examples/dapp/solidity.ts";
 import { CURVES } from "../../src/field.ts";
 import { readProof } from "../../src/groth16.ts";
 import { encodeProof, SCALAR_MODULUS, verifierCalldata, verify, type VerifyingKey } from "../../src/index.ts";
 import { range } from "../../src/integers.ts";
-import { solidityVerifier } from "../../src/node/solidity.ts";
+import { namedSolidityVerifier, solidityVerifier } from "../../src/node/solidity.ts";
 import { encodeG1, encodeG2, encodeWord, PAIRINGS } from "../../src/points.ts";
 import { withWorkers } from "../../src/snarkjs.ts";
 import { testProver } from "../support/prover.ts";
@@ -45,6 +47,64 @@ for (const curve of CURVES) {
       const receipt = await call(calldata);
       assert.equal(receipt.output, TRUE);
       t.diagnostic(`verifyProof with 3 signals: ${receipt.gas} gas`);
+    });
+
+    test("serve an heir whose arguments come in another order, beside a second verifier", async (t) => {
+      const [g1, g2] = curve === "bn254" ? ["uint256[2]", "uint256[2][2]"] : ["uint256[4]", "uint256[8]"];
+      const { Heir, Groth16Verifier } = compileSolidity({
+        "Cube.sol": namedSolidityVerifier(verifyingKey, "$Cube"),
+        "Other.sol": source,
+        "Heir.sol": `// SPDX-License-Identifier: MIT
+          pragma solidity ^0.8.24;
+          import "Cube.sol";
+          import "Other.sol";
+          contract Heir is $Cube {
+              function act(uint256 n, ${g1} calldata c, uint256[3] calldata s, ${g2} calldata b, ${g1} calldata a)
+                  external view returns (uint256)
+              { return verifyProof(a, b, c, s) ? n + 1 : 0; }
+              function inMemory(uint256 n, ${g1} calldata a, ${g2} calldata b, ${g1} calldata c)
+                  external view returns (uint256)
+              { return this.verifyProof(a, b, c, [n, 5, 0]) ? n + 1 : 0; }
+              function onBytes(uint256 n, bytes calldata proof, uint256[] calldata s) external view returns (uint256)
+              { return verify(proof, s) ? n + 1 : 0; }
+              // A valid proof lies where verifyProof's own arguments would, but other signals are passed.
+              function decoy(${g1} calldata a, ${g2} calldata b, ${g1} calldata c, uint256[3] calldata, uint256[3] calldata s)
+                  external view returns (bool)
+              { return verifyProof(a, b, c, s); }
+          }`,
+      });
+      const chain = await Chain.start();
+      const from = `0x${"11".repeat(20)}`;
+      const to = await chain.deploy(from, Heir);
+      const send = (name: string, ...args: unknown[]) =>
+        chain.send({ from, to, data: Heir.abi.encodeFunctionData(name, args) });
+      const result = async (name: string, ...args: unknown[]) => BigInt((await send(name, ...args)).output);
+      const [pointA, pointB, pointC] = Groth16Verifier.abi.decodeFunctionData(
+        "verifyProof",
+        calldata,
+      ) as unknown[];
+      const wrong = publicSignals.with(0, 33n);
+
+      assert.equal(await result("act", 7, pointC, publicSignals, pointB, pointA), 8n);
+      assert.equal(await result("act", 7, pointC, wrong, pointB, pointA), 0n);
+      assert.equal(await result("inMemory", 32, pointA, pointB, pointC), 33n);
+      assert.equal(await result("inMemory", 33, pointA, pointB, pointC), 0n);
+      assert.equal(await result("onBytes", 7, encodeProof(proof), publicSignals), 8n);
+      assert.equal(await result("onBytes", 7, encodeProof(proof), wrong), 0n);
+      assert.equal(await result("decoy", pointA, pointB, pointC, publicSignals, wrong), 0n);
+
+      const { gas } = await send("act", 7, pointC, publicSignals, pointB, pointA);
+      t.diagnostic(`from an heir: ${gas} gas`);
+      assert(gas < 1.01 * (await call(calldata)).gas);
+    });
+
+    test("take no name that is no identifier, or is in use", () => {
+      for (const name of ["", "2fast", "a-b", "A {} contract B", "Prüfer", "A\n"]) {
+        assert.throws(() => namedSolidityVerifier(verifyingKey, name), /no Solidity identifier/);
+      }
+      for (const name of ["mapping", "uint8", "fixed128x18", "verify", "pairs", "SIGNAL_COUNT"]) {
+        assert.throws(() => namedSolidityVerifier(verifyingKey, name), /already has a meaning/);
+      }
     });
 
     test("refuse each signal changed, or raised by the modulus", async () => {

@@ -10,6 +10,8 @@ use super::Curve;
 use super::curve::Engine;
 use crate::Error;
 
+const DEFAULT_NAME: &str = "Groth16Verifier";
+
 /// What differs between the precompiles of the two curves.
 struct Dialect {
     template: &'static str,
@@ -77,6 +79,37 @@ pub(super) fn solidity<E: Engine>(key: &VerifyingKey<E>) -> Result<String, Error
     Ok(points.iter().fold(source, |source, (placeholder, bytes)| {
         source.replace(placeholder, &hex::encode(bytes))
     }))
+}
+
+/// Whether `name` is a type with a size in it, such as `uint8` or `fixed128x18`.
+fn is_sized_type(name: &str) -> bool {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == 'x');
+    name.ends_with(|c: char| c.is_ascii_digit())
+        && ["int", "uint", "bytes", "fixed", "ufixed"].contains(&stem)
+}
+
+/// Gives the contract in `source` another name. `typescript/src/node/solidity.ts` has the same rules.
+pub(super) fn renamed(curve: Curve, source: &str, name: &str) -> Result<String, Error> {
+    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '$';
+    if !name.starts_with(|c: char| !c.is_ascii_digit()) || !name.chars().all(is_part) {
+        return Err(Error::Usage(
+            "the contract's name is no Solidity identifier: use letters, digits, _ and $, with no digit first"
+                .to_owned(),
+        ));
+    }
+    let is_taken = [keyproof_contracts::RESERVED_WORDS, dialect(curve).template]
+        .into_iter()
+        .flat_map(str::lines)
+        .filter_map(|line| line.split("//").next())
+        .flat_map(|code| code.split(|c: char| !is_part(c)))
+        .any(|word| word == name);
+    if name != DEFAULT_NAME && (is_taken || is_sized_type(name)) {
+        return Err(Error::Usage(format!(
+            "the name {name} already has a meaning in Solidity or in the verifier: choose another"
+        )));
+    }
+    let [old, new] = [DEFAULT_NAME, name].map(|name| format!("contract {name} "));
+    Ok(source.replacen(&old, &new, 1))
 }
 
 pub(super) fn proof_bytes<E: Engine>(proof: &Proof<E>) -> Vec<u8> {

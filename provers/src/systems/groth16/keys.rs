@@ -8,7 +8,7 @@ use keyproof_ciphers::Value;
 use super::prover::Prove;
 use super::snarkjs::Zkey;
 use super::verifier::Verify;
-use super::{BareProof, Curve, key_files};
+use super::{BareProof, Curve, evm, key_files};
 use crate::files::encoding::Writer;
 use crate::statements::windows::Instance;
 use crate::systems::job::Window;
@@ -178,6 +178,11 @@ impl VerifyingKey {
     /// The Solidity source of a `Groth16Verifier` contract, if the key fits in one.
     pub fn to_solidity(&self) -> Result<String, Error> {
         self.inner.to_solidity()
+    }
+
+    /// The same contract under another name, which must be an identifier that is not yet in use.
+    pub fn to_solidity_named(&self, name: &str) -> Result<String, Error> {
+        evm::renamed(self.curve(), &self.to_solidity()?, name)
     }
 
     /// Reads a key of ours, a `verification_key.json` or a `.zkey`, and refuses bad points and
