@@ -6,6 +6,9 @@
 //!
 //! A constant that stands in a lowering or an importer, such as the widest table, is a rule of every
 //! version so far. Move it here before changing it. The fixtures fail otherwise.
+//!
+//! A new version is a `Tuning` here, a row in `provers/src/statements/version.rs`, which also has
+//! the windows' sizes, and a folder of fixtures.
 
 /// What one circuit version tells the planner, the lowerings and the importer. A netlist carries
 /// it to them.

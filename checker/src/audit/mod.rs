@@ -20,6 +20,26 @@
 //! assert!(first[1] != second[1] && first[2] == second[2]);
 //! # Ok::<(), keyproof_checker::audit::Error>(())
 //! ```
+//!
+//! # How it reasons
+//!
+//! A wire is *determined* when any two solutions with the same inputs agree on it. The audit first finds which
+//! wires are two-valued in every solution, and which are small functions of those. It then spreads determination
+//! from the inputs, by four rules.
+//!
+//! - **Solve.** A constraint is linear in its one open wire, and the coefficient is zero in no solution. That is
+//!   shown by algebra, or by listing the values of the bits around it.
+//! - **Zero test.** A second constraint settles the wire just when that coefficient is zero, as in circomlib's
+//!   `IsZero`.
+//! - **Digits.** A sum of bits cannot wrap round the prime, and one open bit has a lower power of two than all the
+//!   others. This repeats from the low end.
+//! - **Listing.** Among all assignments of up to 16 bits that a constraint and the products behind it allow, the
+//!   determined bits fix the rest. This proves S-boxes.
+//!
+//! circom's `--O2` can turn a bit into a long sum. The audit gives such sums their wires back, by a heuristic that
+//! can fail but cannot make a verdict wrong. It can also remove a private input, while the header still counts it
+//! and another signal takes its wire. The audit sees that in the wire-to-label map, and does not take the wire as
+//! given.
 
 // There are four stages:
 // 1. `restore` gives wires back to the forms that a compiler substituted for them.

@@ -1,5 +1,23 @@
 //! The netlist of each cipher, to lower or export as it is, or to [call](Netlist::call) from your
 //! own. The example in [`r1cs`](crate::r1cs) does so.
+//!
+//! # Adding a cipher to keyproof
+//!
+//! Copy PRESENT: each of its parts is under a page.
+//!
+//! 1. Put 12 vectors from the designers' code in `vectors/NAME.json`.
+//! 2. Write the software in `ciphers/src/`, as `lightweight/present.rs` does. Give it a variant of
+//!    `Algorithm`, with its name and sizes, in `cipher.rs`.
+//! 3. Write the gadget here, from the paper and not from the software, with `xor`, `and`, `lookup`
+//!    and `multiply_matrix`. Name each step, call `end_round` after each round, and add its arm to
+//!    `encryption`. Give no thought to cost: the lowerings see to that. If you know a better circuit
+//!    for a table, attach it with `Table::with_circuit`.
+//! 4. Add a row to the table in `ciphers/src/instances.rs`. Every statement, proof system and test
+//!    now has the cipher. If it may seal, give it a window size in
+//!    `provers/src/statements/version.rs`.
+//! 5. Run `keyproof check --cipher NAME` and `keyproof audit block --cipher NAME`. Add the expected
+//!    AND count to `gadgets/tests/research/bristol.rs`, and write `docs/ranking.md` again with
+//!    `keyproof count --ranking`.
 
 // One gadget a file, to be read beside its paper.
 mod aes;

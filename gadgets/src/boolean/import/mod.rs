@@ -1,5 +1,11 @@
 //! Makes a circuit of gates cheap to prove: finds the tables in it, and flattens its XOR trees.
 //!
+//! 1. Repeated and dead gates are dropped.
+//! 2. Behind each AND, a maximum flow finds cuts of up to 8 wires. All that a cut determines becomes
+//!    one table, where that is cheaper. Tables that differ only in the order and sign of their bits
+//!    are shared, and at most 12 are kept.
+//! 3. XOR trees are flattened.
+//!
 //! Every choice here affects cost alone. A table's entries are the values of the gates that it
 //! replaces, on every input, and the lowerings are sound for any netlist.
 

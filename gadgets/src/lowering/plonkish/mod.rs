@@ -1,7 +1,11 @@
 //! The lowering to halo2's Plonkish circuits, over `pasta::Fp`.
 //!
-//! An S-box is one lookup. A linear layer, however dense, is a few running sums of bits times
-//! packed constants. A MiMC round is one row. `gates.rs` draws each layout.
+//! An S-box is one lookup, with a tag so that it cannot match an idle row. A linear layer, however
+//! dense, is a few running sums of bits times packed constants, and one range lookup gives each
+//! XOR's parity. A MiMC round is one row. `gates.rs` draws each layout.
+//!
+//! Cost follows columns times 2^k, so each number of columns is tried against a cost model. The
+//! verifier derives the key each time, and pays for fixed and copied columns.
 //!
 //! [`Layout`] lowers any netlist. It can stand alone as a whole circuit, or be the
 //! [chip](crate::halo2) in someone else's.

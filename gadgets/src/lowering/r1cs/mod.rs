@@ -1,7 +1,31 @@
 //! The lowering to rank-1 constraint systems, over any large prime field.
 //!
 //! Only products cost a constraint here, so XOR is dear and any linear combination is free.
-//! `docs/lowering.md` gives the methods.
+//!
+//! | Gate | Constraints | Method |
+//! | --- | --- | --- |
+//! | NOT | 0 | `1 - a` |
+//! | XOR of 2 or 3 | 1 | A constraint that is linear in the output, with an odd coefficient |
+//! | XOR of 4 to 6 | 2 | With the sum s, (s - 3)^2 folds seven sums onto four. |
+//! | XOR of 7 | 2 | With t = 2s - 7, the sign (-1)^s is a rational function of t and 105 / t. |
+//! | XOR of 8 to 13 | 3 or 4 | Two of the above in a row |
+//! | XOR of w | the bits of w | The bits of s. About 35 sums share one linear constraint, each in its own range of bits, a *lane*. |
+//! | Table of 2 or 3 inputs | 1 or 4 | With a wire for each product of inputs, every function of them is linear. |
+//! | Larger table | 10 for SPEEDY's, 20 for AES's | The outputs are witnessed as bits, and a *chain* of products vanishes exactly on the table's rows. |
+//!
+//! A planner first decides which XORs get wires:
+//!
+//! 1. XORs stay lazy until a table or an output needs them, so LowMC pays for 3m bits a round and
+//!    not n.
+//! 2. A small S-box counts as one term, however many of its inputs and outputs an XOR reads.
+//! 3. Dense XORs are rewritten over recent wires, by one pass of row echelon reduction.
+//! 4. Pairs and triples that several XORs share get a wire when that saves more than it costs. This
+//!    brings SPEEDY and AES-128 under 8,192 constraints, which halves Groth16's domain.
+//! 5. Blocks under one key share its schedule. The key's part of a LowMC XOR is summed once when
+//!    enough blocks use it.
+//!
+//! Each constraint has a name, such as `block/encryption 0/speedy-7-192/round 3/SubBox/table chain`,
+//! which [`R1cs::check`] gives when it fails.
 //!
 //! "I know a key that takes this block to that one", as the files that snarkjs takes:
 //!
