@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { savedCopy, savedName } from "../../../page/src/saved-copy.ts";
 import { packagePath } from "../../src/node/paths.ts";
@@ -77,8 +77,8 @@ async function compare(proof: string, file: string, challenge?: string, what = p
 test("every fixture is valid, or is sent to the command", async () => {
   const taken = new Set<string>();
   for (const release of readdirSync(packagePath("tests/fixtures"), { withFileTypes: true })) {
-    if (!release.isDirectory()) continue;
     const folder = `tests/fixtures/${release.name}`;
+    if (!existsSync(packagePath(`${folder}/commands.txt`))) continue;
     for (const [line, name] of readText(`${folder}/commands.txt`).matchAll(/^verify (\S+).*/gm)) {
       const option = (name: string) => new RegExp(` --${name} (\\S+)`).exec(line)?.[1];
       const proof = packagePath(`${folder}/${name}`);
