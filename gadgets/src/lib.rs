@@ -31,6 +31,8 @@ pub use lowering::r1cs;
 #[doc(hidden)]
 pub mod edge;
 #[doc(hidden)]
+pub mod hdl;
+#[doc(hidden)]
 pub mod host;
 #[doc(hidden)]
 pub mod modes;

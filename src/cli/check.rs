@@ -3,12 +3,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use keyproof::checker::equivalence::{
-    self, Clock, Core, Error, Implementation, Options, Ports, Setting, Simulator, VectorFile,
+    self, Clock, Core, Define, Error, Implementation, Options, Ports, Reversal, Setting, Simulator,
+    VectorFile,
 };
 use keyproof::ciphers::Primitive;
 use keyproof::provers::{Progress, Unit};
 
-use super::args::warn_about;
+use super::args::{VersionArgs, stream, warn_about};
 use super::{Failure, Outcome, Ui, escape};
 
 #[derive(clap::Args)]
@@ -16,13 +17,15 @@ use super::{Failure, Outcome, Ui, escape};
   keyproof check
   keyproof check --cipher speedy --formal
   keyproof check --cipher aes-128 --rtl core.v --top core --port key=k,plaintext=din,ciphertext=dout
-  keyproof check --cipher speedy-7-192 --rtl *.vhd --top SPEEDY_Top --clock clk --latency 2")]
+  keyproof check --cipher speedy-7-192 --rtl *.vhd --top SPEEDY_Top --clock clk --latency 2
+  keyproof check --cipher aes-128 --formal --rtl *.v --top aes_core --clock clk --latency 100 \\
+      --port plaintext=block,ciphertext=result,reset_n=reset_n,load=init,ready=ready,start=next,done=ready")]
 pub struct Args {
     /// A cipher or permutation to check; repeat it for more [default: all that are listed]
     #[arg(long)]
     cipher: Vec<Primitive>,
     /// More known answers: JSON as in vectors/, or lines of key, plaintext and ciphertext
-    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(long, value_name = "FILE", num_args = 1.., value_parser = stream::input())]
     vectors: Vec<PathBuf>,
     /// How many random inputs to add
     #[arg(long, value_name = "N", default_value_t = Options::default().random)]
@@ -30,7 +33,7 @@ pub struct Args {
     /// The seed of the random inputs
     #[arg(long, value_name = "N", default_value_t = Options::default().seed)]
     seed: u64,
-    /// Also prove, with Yosys, that the netlist equals the RTL on all inputs
+    /// Also prove that the circuits and the RTL equal the netlist on all inputs; the RTL needs Yosys
     #[arg(long)]
     formal: bool,
     /// Also check the circom templates
@@ -51,6 +54,8 @@ pub struct Args {
     )]
     timeout: u64,
     #[command(flatten)]
+    version: VersionArgs,
+    #[command(flatten)]
     core: CoreArgs,
 }
 
@@ -58,13 +63,20 @@ pub struct Args {
 #[command(next_help_heading = "Your own core")]
 struct CoreArgs {
     /// Verilog or VHDL files to check in place of the RTL reference
-    #[arg(long, value_name = "FILE", num_args = 1.., requires = "top")]
+    #[arg(
+        long,
+        value_name = "FILE",
+        num_args = 1..,
+        requires = "top",
+        value_parser = stream::no_stream("each tool reads a core's files anew"),
+    )]
     rtl: Vec<PathBuf>,
     /// The top module or entity
     #[arg(long, value_name = "NAME", requires = "rtl")]
     top: Option<String>,
-    /// Port names. The roles are key, plaintext, ciphertext, start, reset, reset_n, and for
-    /// locating a difference either states, or state and strobe
+    /// Port names. The roles are key, plaintext, ciphertext, start, done, load, ready, reset, reset_n,
+    /// and for locating a difference either states, or state and strobe. For a key port that is
+    /// wider than the key, key=NAME[HIGH:LOW] says which bits take it
     #[arg(long, value_name = "ROLE=NAME,...", requires = "rtl")]
     port: Vec<String>,
     /// A parameter or generic of the top
@@ -75,13 +87,27 @@ struct CoreArgs {
         requires = "rtl"
     )]
     param: Vec<Setting>,
-    /// Hold a further input at 0 or 1
-    #[arg(long, value_name = "NAME=0|1", value_delimiter = ',', requires = "rtl")]
+    /// Hold a further input at a number, such as 1, 0x1f or 3'b101
+    #[arg(
+        long,
+        value_name = "NAME=VALUE",
+        value_delimiter = ',',
+        requires = "rtl"
+    )]
     tie: Vec<Setting>,
+    /// Reverse the order of the bits or the bytes on all data ports, or as in bytes:key,ciphertext
+    #[arg(long, value_name = "bits|bytes[:PORT,...]", requires = "rtl")]
+    reverse: Vec<Reversal>,
+    /// A folder in which to look for Verilog's includes
+    #[arg(long, value_name = "DIR", requires = "rtl")]
+    include: Vec<PathBuf>,
+    /// A Verilog macro
+    #[arg(long, value_name = "NAME[=VALUE]", requires = "rtl")]
+    define: Vec<Define>,
     /// The clock's port
     #[arg(long, value_name = "NAME", requires_all = ["rtl", "latency"])]
     clock: Option<String>,
-    /// The rising edges from the inputs to the output
+    /// The rising edges from the inputs to the output; with done or ready, the most to wait for
     #[arg(long, value_name = "N", requires = "clock")]
     latency: Option<u32>,
     /// The core takes the ciphertext and gives the plaintext
@@ -101,6 +127,9 @@ impl CoreArgs {
         core.ports = self.port.join(",").parse::<Ports>()?;
         core.parameters = self.param;
         core.ties = self.tie;
+        core.reversals = self.reverse;
+        core.includes = self.include;
+        core.defines = self.define;
         let timing = self.clock.zip(self.latency);
         core.clock = timing.map(|(port, latency)| Clock::new(&port, latency));
         core.decrypts = self.decrypt;
@@ -126,6 +155,7 @@ impl Args {
         options.random = self.random;
         options.seed = self.seed;
         options.core = self.core.core()?;
+        options.circuit_version = self.version.version();
         options.simulator = self.simulator;
         options.timeout = Duration::from_secs(self.timeout);
         Ok(options)

@@ -38,11 +38,13 @@ impl<'a> Subject<'a> {
 
     pub fn row(&self, columns: &[Implementation]) -> Result<Row, Error> {
         let results = columns.iter().map(|&column| self.cell(column));
+        let results = results.collect::<Result<Vec<_>, _>>()?;
+        formal::check_agreement(self.cipher, self.options.core.as_ref(), &results)?;
         Ok(Row {
             cipher: self.cipher.to_string(),
             inputs: self.cases.count(),
             known_answers: self.cases.known_answers(),
-            results: results.collect::<Result<_, _>>()?,
+            results,
         })
     }
 
@@ -73,11 +75,16 @@ impl<'a> Subject<'a> {
             Implementation::Formal if cipher.field().is_some() => {
                 absent("a SAT solver cannot compare multipliers of this size")
             }
-            Implementation::Formal if self.options.core.as_ref().is_some_and(Core::is_vhdl) => {
-                absent("Yosys reads Verilog, and this core is VHDL")
-            }
             Implementation::Formal => self.with_core(column, |core| {
-                formal::prove(cipher, &self.netlist, core, timeout)
+                let (netlist, cases) = (&self.netlist, &self.cases);
+                formal::Claim {
+                    cipher,
+                    netlist,
+                    core,
+                    cases,
+                    timeout,
+                }
+                .prove()
             }),
             Implementation::Rtl => self.with_core(column, |core| {
                 let (rounds, simulator) =
@@ -92,7 +99,8 @@ impl<'a> Subject<'a> {
     }
 
     fn block(&self) -> Result<Statement, Error> {
-        Ok(Statement::new(StatementKind::Block, self.cipher)?)
+        let statement = Statement::new(StatementKind::Block, self.cipher)?;
+        Ok(statement.with_circuit_version(self.options.circuit_version))
     }
 
     /// Checks the user's core, or else the reference.

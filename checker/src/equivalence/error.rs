@@ -3,6 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use keyproof_gadgets::hdl;
+
+use super::tool::{YOSYS, excerpt};
+
 /// Why a check could not be carried out. None of these is ever a pass.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -58,6 +62,12 @@ pub enum Error {
     /// The core gave X or Z, has ports of the wrong width, or holds logic that has no model.
     #[error("{0}")]
     Core(String),
+    /// A core was proved, and yet was wrong under a simulator on this input.
+    #[error(
+        "this is an error in the checker: it proved the core, and yet the simulator gave a wrong \
+         answer on {0}. Do not rely on the proof, and please report it"
+    )]
+    Contradiction(String),
     /// A circuit could not be built or run.
     #[error(transparent)]
     Circuit(#[from] keyproof_gadgets::Error),
@@ -69,7 +79,30 @@ pub enum Error {
     Cipher(#[from] keyproof_ciphers::Error),
 }
 
+impl From<hdl::Error> for Error {
+    fn from(error: hdl::Error) -> Self {
+        let program = YOSYS.program;
+        match error {
+            hdl::Error::Refused(reason) => Self::Core(reason),
+            hdl::Error::NoYosys => YOSYS.missing(),
+            hdl::Error::OutOfTime(limit) => Self::TimedOut {
+                program,
+                seconds: limit.as_secs(),
+            },
+            hdl::Error::Yosys(log) => Self::ToolFailed {
+                program,
+                log: excerpt(&log),
+            },
+            hdl::Error::Io(cause) => Self::at(Path::new(program))(cause),
+        }
+    }
+}
+
 impl Error {
+    pub(super) fn unknown_bits(cause: &str) -> Self {
+        Self::Core(format!("the core's output can be X or Z: {cause}"))
+    }
+
     pub(super) fn no_port(name: &str) -> Self {
         Self::Core(format!(
             "the core has no port named {name}; name its ports with --port ROLE=NAME"

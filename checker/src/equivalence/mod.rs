@@ -26,7 +26,6 @@ mod options;
 mod order;
 mod report;
 mod rtl;
-#[allow(dead_code, reason = "only the proofs of cores use all its gates")]
 mod sweep;
 mod table;
 mod tool;
@@ -41,7 +40,7 @@ pub use options::Options;
 pub use report::{
     Difference, Finding, Implementation, Obligation, Report, Row, Status, WrongState,
 };
-pub use rtl::{Clock, Core, Ports, Setting, Simulator, reference_verilog};
+pub use rtl::{Clock, Core, Define, Ports, Reversal, Setting, Simulator, reference_verilog};
 pub use vectors::VectorFile;
 
 /// Gives each implementation of each cipher the same inputs, and compares what comes back.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use keyproof_ciphers::Primitive;
+use keyproof_provers::CircuitVersion;
 
 use super::Implementation::{self, Formal, Netlist, Plonkish, R1cs, Rtl, Software, Vole};
 use super::{Core, Error, Simulator, VectorFile};
@@ -30,6 +31,8 @@ pub struct Options {
     pub simulator: Option<Simulator>,
     /// How long a tool may go without progress, and the solver may spend on one part of a proof.
     pub timeout: Duration,
+    /// The version of the circuits in the `r1cs` and `plonkish` columns.
+    pub circuit_version: CircuitVersion,
 }
 
 impl Default for Options {
@@ -43,6 +46,7 @@ impl Default for Options {
             core: None,
             simulator: None,
             timeout: Duration::from_secs(120),
+            circuit_version: CircuitVersion::default(),
         }
     }
 }
@@ -86,11 +90,11 @@ impl Options {
             let [row] = rows else {
                 return refuse("a core implements one cipher; name it with --cipher");
             };
-            if row.cipher().is_none() {
+            let Some(cipher) = row.cipher() else {
                 return refuse(&format!(
                     "a core can be checked against a block cipher, which {row} is not"
                 ));
-            }
+            };
             if !has(Rtl) && !has(Formal) {
                 return refuse("a core was given, but neither rtl nor formal is being checked");
             }
@@ -98,6 +102,7 @@ impl Options {
                 return refuse("an S-box module is checked only by a proof; add --formal");
             }
             core.validate()?;
+            core.check_wiring(cipher)?;
         }
         let mut files = self.vectors.iter();
         files.try_for_each(|file| file.check_is_for_one_of(rows))

@@ -4,6 +4,7 @@ use keyproof_ciphers::{Cipher, Domain, Key, Value};
 
 use super::cases::Case;
 use super::compare::{Direction, Observation};
+use super::rtl::Role;
 
 #[derive(Clone, Copy)]
 enum Reversal {
@@ -21,6 +22,29 @@ impl Reversal {
             Self::Bytes => value.bit(8 * (last_byte - i / 8) + i % 8),
             Self::BitsInEachByte => value.bit(i ^ 7),
         })
+    }
+
+    /// The `--reverse` options that undo it on these of the key, the input and the output.
+    fn options(self, direction: Direction, ports: [bool; 3]) -> String {
+        let roles = match direction {
+            Direction::Encrypt => [Role::Key, Role::Plaintext, Role::Ciphertext],
+            Direction::Decrypt => [Role::Key, Role::Ciphertext, Role::Plaintext],
+        };
+        let named = roles
+            .iter()
+            .zip(ports)
+            .filter(|(_, is_reversed)| *is_reversed);
+        let named: Vec<_> = named.map(|(role, _)| role.name()).collect();
+        let list = if ports == [true; 3] {
+            String::new()
+        } else {
+            format!(":{}", named.join(","))
+        };
+        match self {
+            Self::Bits => format!("--reverse bits{list}"),
+            Self::Bytes => format!("--reverse bytes{list}"),
+            Self::BitsInEachByte => format!("--reverse bits{list} --reverse bytes{list}"),
+        }
     }
 
     fn name(self) -> &'static str {
@@ -74,8 +98,10 @@ pub fn explain(
     for reversal in [Reversal::Bits, Reversal::Bytes, Reversal::BitsInEachByte] {
         for (ports, names) in REVERSED_PORTS {
             if explains(reversal, ports) {
-                let what = reversal.name();
-                return Some(format!("it would match with {what} of {names} reversed"));
+                let (what, options) = (reversal.name(), reversal.options(direction, ports));
+                return Some(format!(
+                    "it would match with {what} of {names} reversed: add {options}"
+                ));
             }
         }
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
+use keyproof_gadgets::host::{self, Unfinished};
 use tempfile::{NamedTempFile, TempDir};
 use wait_timeout::ChildExt;
 
@@ -54,20 +55,15 @@ pub const ABC: Tool = packaged!("yosys-abc", "yosys", "yosys");
 
 /// A temporary folder, and the time that a program working in it may go without progress.
 pub struct Scratch {
-    folder: TempDir,
+    folder: Unfinished<TempDir>,
     limit: Duration,
 }
 
 impl Scratch {
     pub fn new(limit: Duration) -> Result<Self, Error> {
         let parent = std::env::temp_dir();
-        let mut builder = tempfile::Builder::new();
-        // It will hold copies of the user's design.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix("keyproof-").tempdir();
         Ok(Self {
-            folder: folder.map_err(Error::at(&parent))?,
+            folder: host::scratch_folder().map_err(Error::at(&parent))?,
             limit,
         })
     }
@@ -110,6 +106,7 @@ impl Scratch {
             tool,
             command,
             progress: None,
+            output: None,
         }
     }
 }
@@ -120,6 +117,8 @@ pub struct Job<'a> {
     tool: Tool,
     command: Command,
     progress: Option<PathBuf>,
+    /// Where its standard output goes, if not to the log.
+    output: Option<File>,
 }
 
 impl Job<'_> {
@@ -145,6 +144,14 @@ impl Job<'_> {
         self
     }
 
+    /// Returns the program's standard output alone, however long it is.
+    pub fn output(mut self) -> Result<Vec<u8>, Error> {
+        let (scratch, name) = (self.scratch, "standard output");
+        let path = scratch.path(name);
+        self.output = Some(File::create(&path).map_err(Error::at(&path))?);
+        self.run().and_then(|_| scratch.take(name))
+    }
+
     /// Returns what the program printed, if it succeeded.
     pub fn run(mut self) -> Result<String, Error> {
         let program = self.tool.program;
@@ -154,11 +161,16 @@ impl Job<'_> {
             Ok((file.into_temp_path(), streams))
         });
         let (log_path, (log, errors)) = created.map_err(Error::at(folder))?;
-        self.command.stdin(Stdio::null()).stdout(log).stderr(errors);
-        let mut child = self.command.spawn().map_err(|cause| match cause.kind() {
-            ErrorKind::NotFound => self.tool.missing(),
-            _ => Error::at(Path::new(program))(cause),
-        })?;
+        let output = self.output.take().unwrap_or(log);
+        self.command
+            .stdin(Stdio::null())
+            .stdout(output)
+            .stderr(errors);
+        let mut child =
+            host::uninterrupted(|| self.command.spawn()).map_err(|cause| match cause.kind() {
+                ErrorKind::NotFound => self.tool.missing(),
+                _ => Error::at(Path::new(program))(cause),
+            })?;
         let status = self
             .wait(&mut child, &log_path)
             .inspect_err(|_| stop(&mut child))?;
@@ -200,25 +212,12 @@ impl Job<'_> {
     }
 }
 
-/// Ends a child and the compilers that it started. A process group of their own would be simpler,
-/// but would shield them from the user's Ctrl-C.
+/// Ends a child and the compilers that it started.
 fn stop(child: &mut Child) {
-    let descendants = descendants(&child.id().to_string());
-    // Each step fails only if its process has already gone.
+    host::kill_descendants(child.id());
+    // Each step fails only if the process has already gone.
     let _ = child.kill();
     let _ = child.wait();
-    if !descendants.is_empty() {
-        let _ = Command::new("kill").arg("-KILL").args(descendants).output();
-    }
-}
-
-fn descendants(parent: &str) -> Vec<String> {
-    let Ok(listing) = Command::new("pgrep").args(["-P", parent]).output() else {
-        return Vec::new();
-    };
-    let children = encoding_rs::UTF_8.decode(&listing.stdout).0;
-    let with_theirs = |child: &str| [vec![child.to_owned()], descendants(child)].concat();
-    children.split_whitespace().flat_map(with_theirs).collect()
 }
 
 /// The part of a log around its first error, with nothing that could drive a terminal.

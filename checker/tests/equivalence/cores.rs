@@ -65,11 +65,11 @@ fn a_reversed_order_is_named() {
     };
     assert_eq!(
         note(Bench::giving(Rtl, &bits("right"))).unwrap(),
-        "it would match with the bits of the output reversed"
+        "it would match with the bits of the output reversed: add --reverse bits:ciphertext"
     );
     assert_eq!(
         note(Bench::giving(Rtl, "{right[7:0], right[15:8]}")).unwrap(),
-        "it would match with the bytes of the output reversed"
+        "it would match with the bytes of the output reversed: add --reverse bytes:ciphertext"
     );
     let [k, p, c] = ["key", "plaintext", "right"].map(bits);
     assert_eq!(
@@ -78,7 +78,7 @@ fn a_reversed_order_is_named() {
             &format!("assign k = {k}, p = {p}, ciphertext = {c};")
         ))
         .unwrap(),
-        "it would match with the bits of the key, the input and the output reversed"
+        "it would match with the bits of the key, the input and the output reversed: add --reverse bits"
     );
     assert_eq!(note(Bench::giving(Rtl, "~right")), None);
 }

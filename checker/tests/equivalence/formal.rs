@@ -5,7 +5,7 @@ use std::time::Duration;
 use keyproof_checker::equivalence::Implementation::{Formal, Software};
 use keyproof_checker::equivalence::{Status, check};
 
-use crate::support::{Bench, SMALL, fixture, replace_once};
+use crate::support::{Bench, SMALL, replace_once};
 
 fn assert_reference_is_proved(cipher: &str, rounds: usize) {
     let finding = Bench::new(cipher, Formal).finding();
@@ -79,13 +79,6 @@ fn a_table_in_a_memory_is_read() {
 }
 
 #[test]
-fn a_vhdl_core_is_undecided() {
-    let mut bench = Bench::new("speedy-6-192", Formal);
-    bench.core(vec![fixture("encrypt.vhd"), fixture("steps.vhd")], "SPEEDY");
-    assert_eq!(bench.finding().status, Status::Undecided);
-}
-
-#[test]
 fn the_last_round_takes_in_the_ciphertext() {
     let mut bench = Bench::new(SMALL, Formal);
     let old = "ciphertext = g_round[ROUNDS].y";
@@ -106,7 +99,7 @@ fn what_has_no_model_is_an_error() {
                      (* blackbox *) module empty (input [15:0] a, output [15:0] y);";
     with(black_box).assert_error("empty");
     with("reg [15:0] q; always @* if (key[0]) q = right; assign ciphertext = q;")
-        .assert_error("unknown cell");
+        .assert_error("is a latch");
     with("assign ciphertext = right ^ ciphertext >> 0 & key;").assert_error("combinational loop");
     with("assign ciphertext = ~key, ciphertext = right;").assert_error("two drivers");
     with("").assert_error("X or Z");

@@ -2,9 +2,14 @@
 
 mod circuits;
 mod cores;
+mod differential;
 mod errors;
 mod faults;
 mod formal;
+mod meaning;
+mod probe;
+mod random_module;
 mod references;
+mod styles;
 mod support;
 mod vectors;

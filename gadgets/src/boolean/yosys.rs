@@ -1,22 +1,30 @@
 //! A combinational Verilog module, read through Yosys.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, File};
+use std::ffi::OsStr;
+use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use rand::{RngCore, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use serde_json::Value as Json;
 
-use super::{Circuit, MAX_GATES, MAX_PORT_BITS};
-use crate::Error;
+use super::{Circuit, Evaluator, MAX_GATES, MAX_PORT_BITS};
+use crate::hdl::{self, Aig, Design, Frame, Literal, Request, Signal, Source, yosys};
 use crate::netlist::Bit;
+use crate::{Error, host};
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
+const MAX_EXHAUSTED_BITS: usize = 16;
+/// Of 64 inputs each.
+const RANDOM_BATCHES: u64 = 64;
 
-/// No step maps to a gate library, which would rewrite the XORs as ANDs.
+/// No step maps to a gate library, which would rewrite the XORs as ANDs. Proofs and setups are bound
+/// to the gates that these give, so they must not change. The last maps only a `$mux` that `opt`
+/// has made anew.
 const PASSES: &str = "proc; flatten; opt_clean; check -assert; memory -nordff; opt -full; \
-                      techmap; opt -full; check -assert";
+                      techmap; opt -full; check -assert; techmap";
 
 impl Circuit {
     /// Reads a combinational Verilog or SystemVerilog module, with the `yosys` on `PATH`.
@@ -24,86 +32,174 @@ impl Circuit {
     /// Inputs and outputs keep the order of the port list. `folder` is where includes are found.
     /// Without `top`, Yosys takes the module at the head of the deepest hierarchy.
     pub fn from_verilog(source: &str, folder: &Path, top: Option<&str>) -> Result<Self, Error> {
-        let design = synthesise(source, folder, top)?;
-        let modules = design["modules"].as_object().into_iter().flatten();
-        let mut tops = modules.filter(|(_, module)| !module["attributes"]["top"].is_null());
-        let (_, module) = tops
-            .next()
-            .ok_or_else(|| refusal("the file has no module with a body"))?;
-        Translation::run(module)
-    }
-}
-
-fn refusal(problem: impl Into<String>) -> Error {
-    Error::Verilog(problem.into())
-}
-
-fn synthesise(source: &str, folder: &Path, top: Option<&str>) -> Result<Json, Error> {
-    let is_plain = |name: &str| {
-        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    };
-    let choice = match top {
-        None => "-auto-top".to_owned(),
-        Some(name) if is_plain(name) => format!("-top {name}"),
-        Some(name) => return Err(refusal(format!("{name:?} is not a plain module name"))),
-    };
-    let failed = |error: std::io::Error| refusal(format!("Yosys could not be run: {error}"));
-    // The source is copied so that no name of the user's reaches Yosys's command language.
-    let scratch = tempfile::tempdir().map_err(failed)?;
-    let [input, output, log] = ["design.sv", "design.json", "log"].map(|f| scratch.path().join(f));
-    fs::write(&input, source.trim_start_matches('\u{feff}')).map_err(failed)?;
-    let mut yosys = Command::new("yosys")
-        .args([
-            "-q",
-            "-p",
-            &format!("hierarchy -check {choice}; {PASSES}"),
-            "-o",
-        ])
-        .args([&output, &input])
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(File::create(&log).map_err(failed)?)
-        .spawn()
-        .map_err(|error| match error.kind() {
-            std::io::ErrorKind::NotFound => {
-                refusal("reading Verilog needs Yosys, and `yosys` is not on PATH")
-            }
-            _ => failed(error),
-        })?;
-    let started = Instant::now();
-    let status = loop {
-        match yosys.try_wait().map_err(failed)? {
-            Some(status) => break status,
-            None if started.elapsed() > TIME_LIMIT => {
-                yosys.kill().and_then(|()| yosys.wait()).map_err(failed)?;
-                return Err(refusal(format!(
-                    "Yosys took over {} s",
-                    TIME_LIMIT.as_secs()
-                )));
-            }
-            None => std::thread::sleep(Duration::from_millis(10)),
+        let is_plain = |name: &&str| {
+            !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
+        if let Some(name) = top.filter(|name| !is_plain(name)) {
+            return Err(refusal(format!("{name:?} is not a plain module name")));
         }
-    };
-    if !status.success() {
-        let log = fs::read(&log).map_err(failed)?;
-        let log = String::from_utf8_lossy(&log).replace(&format!("{}:", input.display()), "line ");
-        let causes = log
-            .lines()
-            .filter(|line| line.contains("ERROR") || line.contains("Warning"));
-        let mut causes: Vec<String> = causes
-            .rev()
-            .take(3)
-            .map(|line| line.replace(char::is_control, " "))
-            .collect();
-        causes.reverse();
-        return Err(refusal(format!(
-            "Yosys refused the design: {}",
-            causes.join(" ")
-        )));
+        let synthesised = synthesise(source, folder, top);
+        let modules = synthesised
+            .iter()
+            .filter_map(|design| design["modules"].as_object());
+        let chosen = modules
+            .flatten()
+            .find(|(_, module)| !module["attributes"]["top"].is_null());
+
+        // The reader's refusals come first, since they name a line.
+        let library = hdl::read(&Request {
+            sources: &[Source {
+                name: String::new(),
+                text: source.into(),
+            }],
+            folder,
+            includes: &[],
+            defines: &[],
+            top: top.or(chosen.map(|(name, _)| &**name)),
+            parameters: "",
+            waits_to_settle: true,
+            time_limit: TIME_LIMIT,
+        });
+        let meaning = Meaning::of(library.map_err(refusal)?.top()).map_err(refusal)?;
+        let circuit = match (chosen, &synthesised) {
+            (Some((_, module)), _) => Translation::run(module)?,
+            (None, Err(error)) => return Err(refusal(error)),
+            (None, Ok(_)) => return Err(refusal("the file has no module with a body")),
+        };
+        meaning.compare(&circuit)?;
+        Ok(circuit)
     }
-    serde_json::from_slice(&fs::read(&output).map_err(failed)?)
-        .map_err(|error| refusal(format!("Yosys wrote no netlist: {error}")))
+}
+
+fn refusal(problem: impl ToString) -> Error {
+    Error::Verilog(problem.to_string())
+}
+
+fn synthesise(source: &str, folder: &Path, top: Option<&str>) -> Result<Json, hdl::Error> {
+    let choice = top.map_or("-auto-top".into(), |name| format!("-top {name}"));
+    // The source is copied so that no name of the user's reaches Yosys's command language.
+    let scratch = host::scratch_folder()?;
+    let [input, output] = ["design.sv", "design.json"].map(|name| scratch.path().join(name));
+    fs::write(&input, source.trim_start_matches('\u{feff}'))?;
+    let script = format!("hierarchy -check {choice}; {PASSES}");
+    let options = ["-q", "-p", &script, "-o"].map(OsStr::new);
+    let files = [output.as_os_str(), input.as_os_str()];
+    yosys::run(&[&options[..], &files].concat(), folder, TIME_LIMIT).map_err(
+        |error| match error {
+            hdl::Error::Yosys(log) => {
+                hdl::Error::Yosys(log.replace(&format!("{}:", input.display()), "line "))
+            }
+            other => other,
+        },
+    )?;
+    serde_json::from_slice(&fs::read(&output)?)
+        .map_err(|error| hdl::Error::Refused(format!("Yosys wrote no netlist: {error}")))
+}
+
+/// What a simulator makes of a module: its outputs, as functions of its inputs.
+struct Meaning {
+    aig: Aig,
+    inputs: Vec<Vec<Literal>>,
+    outputs: Vec<Signal>,
+}
+
+impl Meaning {
+    fn on(design: &Design, mut input: impl FnMut(&mut Aig) -> Literal) -> Result<Self, hdl::Error> {
+        let (mut aig, mut frame) = (Aig::default(), Frame::new(design));
+        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+        for port in &design.ports {
+            if port.is_input {
+                let word: Vec<_> = port.nets.iter().map(|_| input(&mut aig)).collect();
+                frame.bind_word(&port.nets, &word);
+                inputs.push(word);
+            } else {
+                outputs.extend(&port.nets);
+            }
+        }
+        let outputs = frame.get(&mut aig, &outputs)?;
+        Ok(Self {
+            aig,
+            inputs,
+            outputs,
+        })
+    }
+
+    /// Refuses a module with an output that is X on any input, other than a don't-care.
+    fn of(design: &Design) -> Result<Self, hdl::Error> {
+        let mut meaning = Self::on(design, Aig::variable)?;
+        let ever = meaning
+            .aig
+            .any(meaning.outputs.iter().map(|bit| bit.unintended));
+        let Some(values) = yosys::satisfy(&meaning.aig, ever, TIME_LIMIT)? else {
+            return Ok(meaning);
+        };
+        let mut values = values.into_iter();
+        let replayed = Self::on(design, |_| values.next().unwrap_or(false).into())?;
+        let is_undefined = |bit: &&Signal| bit.unintended != Literal::FALSE;
+        let bit = replayed
+            .outputs
+            .iter()
+            .chain(&meaning.outputs)
+            .find(is_undefined);
+        let cause = bit.map_or("", |bit| design.cause(bit.cause));
+        Err(hdl::Error::Refused(format!(
+            "{cause}, and an output depends on that"
+        )))
+    }
+
+    /// A last line of defence: the gates that Yosys synthesised must agree, on every input if there
+    /// are few, and else on random ones.
+    fn compare(mut self, circuit: &Circuit) -> Result<(), Error> {
+        let synthesised = circuit
+            .run(&mut Graph(&mut self.aig), &self.inputs)?
+            .concat();
+        let mut differs = Literal::FALSE;
+        for (ours, theirs) in self.outputs.iter().zip(synthesised) {
+            let unequal = self.aig.xor(ours.value, theirs);
+            let wrong = self.aig.and(unequal, !ours.unknown);
+            differs = self.aig.or(differs, wrong);
+        }
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        let bits = self.aig.variable_count();
+        let mut batches = match bits <= MAX_EXHAUSTED_BITS {
+            true => 0..1 << bits.saturating_sub(6),
+            false => 0..RANDOM_BATCHES,
+        };
+        let is_wrong = |batch: u64| {
+            let values = self.aig.simulate(|bit| match bits <= MAX_EXHAUSTED_BITS {
+                true => (0..64).fold(0, |lanes, lane| {
+                    lanes | ((64 * batch + lane) >> bit & 1) << lane
+                }),
+                false => random.next_u64(),
+            });
+            differs.lanes(&values) != 0
+        };
+        match batches.any(is_wrong) {
+            true => Err(refusal(
+                "Yosys's gates for this module differ from what a simulator computes",
+            )),
+            false => Ok(()),
+        }
+    }
+}
+
+/// Adds a circuit's gates to a graph.
+struct Graph<'a>(&'a mut Aig);
+
+impl Evaluator for Graph<'_> {
+    type Bit = Literal;
+
+    fn constant(&mut self, value: bool) -> Literal {
+        value.into()
+    }
+
+    fn xor(&mut self, left: &Literal, right: &Literal) -> Literal {
+        self.0.xor(*left, *right)
+    }
+
+    fn and(&mut self, left: &Literal, right: &Literal) -> Literal {
+        self.0.and(*left, *right)
+    }
 }
 
 /// Yosys numbers each net, and writes a constant as a string.
@@ -164,6 +260,8 @@ impl<'a> Translation<'a> {
             "$_BUF_" | "$_NOT_" => &["A"],
             "$_AND_" | "$_OR_" | "$_XOR_" | "$_XNOR_" => &["A", "B"],
             "$_MUX_" => &["A", "B", "S"],
+            // These describe or watch the logic, and drive none of it.
+            "$scopeinfo" | "$print" | "$check" | "$assert" | "$assume" | "$cover" => return Ok(()),
             _ if ["FF", "LATCH", "$_SR_", "$mem"]
                 .iter()
                 .any(|part| kind.contains(part)) =>

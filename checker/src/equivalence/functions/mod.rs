@@ -5,7 +5,7 @@ mod case;
 use keyproof_ciphers::lightweight::ascon::AEAD_DOMAIN;
 use keyproof_ciphers::{Domain, Field, Primitive, Value};
 use keyproof_gadgets::signals;
-use keyproof_provers::Statement;
+use keyproof_provers::{CircuitVersion, Statement};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -29,6 +29,7 @@ pub fn row(
         let origin = format!("random input {number} of seed {}", options.seed);
         cases.push(Case::random(primitive, origin, &mut generator)?);
     }
+    let version = options.circuit_version;
     let is_formal = columns.contains(&Implementation::Formal);
     let cell = |&column: &Implementation| {
         let absent = |lack: &str| {
@@ -38,9 +39,11 @@ pub fn row(
         match column {
             Implementation::Software => sample(column, "", &cases, Case::software),
             Implementation::Netlist => sample(column, "", &cases, Case::netlist),
-            Implementation::R1cs => lowered(column, &cases, circuits::r1cs, is_formal),
-            Implementation::Plonkish => lowered(column, &cases, circuits::plonkish, is_formal),
-            Implementation::Vole => vole_gates(column, &cases),
+            Implementation::R1cs => lowered(column, &cases, circuits::r1cs, version, is_formal),
+            Implementation::Plonkish => {
+                lowered(column, &cases, circuits::plonkish, version, is_formal)
+            }
+            Implementation::Vole => vole_gates(column, &cases, version),
             Implementation::Circom => absent("circom template"),
             _ => absent("RTL reference"),
         }
@@ -97,11 +100,12 @@ fn lowered(
     column: Implementation,
     cases: &[Case],
     lower: Lowering,
+    version: CircuitVersion,
     is_formal: bool,
 ) -> Result<Finding, Error> {
     let mut finding = Finding::new(column, Status::Sampled, "");
     for cases in cases.chunk_by(|a, b| a.lengths() == b.lengths()) {
-        let statement = cases[0].statement()?;
+        let statement = cases[0].statement()?.with_circuit_version(version);
         let circuits = lower(&statement, None)?;
         for circuit in &circuits {
             let observe = |case: &Case| {
@@ -130,9 +134,16 @@ fn lowered(
 }
 
 /// Runs the cases through their statements' VOLE programs, of which there is one for each shape.
-fn vole_gates(column: Implementation, cases: &[Case]) -> Result<Finding, Error> {
+fn vole_gates(
+    column: Implementation,
+    cases: &[Case],
+    version: CircuitVersion,
+) -> Result<Finding, Error> {
     for cases in cases.chunk_by(|a, b| a.lengths() == b.lengths()) {
-        let program = cases[0].statement()?.vole_program()?;
+        let program = cases[0]
+            .statement()?
+            .with_circuit_version(version)
+            .vole_program()?;
         let finding = sample(column, "", cases, |case| {
             let values: Vec<Value> = case.ports().into_iter().map(|(_, value)| value).collect();
             vole::observe(&program, &values[1..], &values[0])

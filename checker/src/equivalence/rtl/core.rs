@@ -4,8 +4,10 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use encoding_rs::Encoding;
+use keyproof_gadgets::hdl::Source;
 
-use super::names::{Ports, Setting, check_identifier, usage};
+use super::Reversal;
+use super::names::{Define, Ports, Setting, check_identifier, usage};
 use crate::equivalence::Error;
 use crate::equivalence::compare::Direction;
 use crate::equivalence::tool::Scratch;
@@ -19,7 +21,8 @@ const MAX_SOURCE_BYTES: u64 = 256 << 20;
 pub struct Clock {
     /// The clock's port.
     pub port: String,
-    /// The rising edges from the inputs to the output. The inputs are held throughout.
+    /// The rising edges from the inputs to the output, or with a `done` port the most to wait for.
+    /// The inputs are held throughout.
     pub latency: u32,
 }
 
@@ -65,8 +68,14 @@ pub struct Core {
     pub ports: Ports,
     /// Values for its parameters or generics.
     pub parameters: Vec<Setting>,
-    /// Further inputs, each held at 0 or 1.
+    /// Further inputs, each held at a number.
     pub ties: Vec<Setting>,
+    /// The ports whose bits or bytes are in the opposite order.
+    pub reversals: Vec<Reversal>,
+    /// Where Verilog's includes are looked for, after the current folder.
+    pub includes: Vec<PathBuf>,
+    /// Verilog macros.
+    pub defines: Vec<Define>,
     /// Its timing, or `None` if it is combinational.
     pub clock: Option<Clock>,
     /// Whether the ciphertext is its input and the plaintext its output.
@@ -84,6 +93,9 @@ impl Core {
             ports: Ports::default(),
             parameters: Vec::new(),
             ties: Vec::new(),
+            reversals: Vec::new(),
+            includes: Vec::new(),
+            defines: Vec::new(),
             clock: None,
             decrypts: false,
             sbox: None,
@@ -104,13 +116,19 @@ impl Core {
         }
     }
 
-    /// Each port that the testbench drives or reads, and the signal that it has there.
+    /// Each port that has a role, and its signal in the testbench.
     pub(super) fn connections(&self) -> Vec<(&str, &'static str)> {
         let (input, output) = self.input_and_output();
         let ports = &self.ports;
         let optional = [
             (self.clock.as_ref().map(|clock| &clock.port), "clock"),
             (ports.start.as_ref(), "start"),
+            (ports.load.as_ref(), "load"),
+            (ports.done.as_ref(), "done"),
+            (
+                ports.ready.as_ref().filter(|_| ports.ready != ports.done),
+                "ready",
+            ),
             (ports.reset.as_ref(), "reset"),
             (ports.reset_n.as_ref(), "reset_n"),
             (ports.states.as_ref(), "states"),
@@ -127,9 +145,33 @@ impl Core {
                 .iter()
                 .filter_map(|&(port, signal)| Some((&**port?, signal))),
         );
-        let level = |tie: &Setting| if tie.value == "1" { "high" } else { "low" };
-        all.extend(self.ties.iter().map(|tie| (&*tie.name, level(tie))));
         all
+    }
+
+    /// The testbench's signal for the `ready` port.
+    pub(super) fn ready_signal(&self) -> &'static str {
+        if self.ports.ready == self.ports.done {
+            "done"
+        } else {
+            "ready"
+        }
+    }
+
+    /// Each port that the testbench connects.
+    pub(super) fn port_names(&self) -> Vec<&str> {
+        let with_roles = self.connections().into_iter().map(|(port, _)| port);
+        with_roles
+            .chain(self.ties.iter().map(|tie| &*tie.name))
+            .collect()
+    }
+
+    /// Those that were given, and then the folder of each file.
+    pub(super) fn include_folders(&self) -> Vec<PathBuf> {
+        let own = self
+            .files
+            .iter()
+            .filter_map(|file| Some(file.parent()?.to_owned()));
+        self.includes.iter().cloned().chain(own).collect()
     }
 
     pub(crate) fn is_vhdl(&self) -> bool {
@@ -139,15 +181,28 @@ impl Core {
     pub(crate) fn validate(&self) -> Result<(), Error> {
         check_identifier(&self.top)?;
         self.sbox.as_deref().map_or(Ok(()), check_identifier)?;
-        let connections = self.connections();
-        for (index, (port, _)) in connections.iter().enumerate() {
+        self.ties
+            .iter()
+            .try_for_each(|tie| tie.number().map(drop))?;
+        if let Some(folder) = self.includes.iter().find(|folder| !folder.is_dir()) {
+            return Err(usage(format!("{folder:?} is not a folder")));
+        }
+        let names = self.port_names();
+        for (index, port) in names.iter().enumerate() {
             check_identifier(port)?;
-            if connections[..index].iter().any(|(other, _)| other == port) {
+            if names[..index].contains(port) {
                 return Err(usage(format!("the port {port} is given two roles")));
             }
         }
         let ports = &self.ports;
-        let needs_clock = [&ports.start, &ports.reset, &ports.reset_n, &ports.strobe];
+        let needs_clock = [
+            &ports.start,
+            &ports.done,
+            &ports.ready,
+            &ports.reset,
+            &ports.reset_n,
+            &ports.strobe,
+        ];
         let latency = self.clock.as_ref().map(|clock| clock.latency);
         if latency.is_some_and(|edges| !(1..=MAX_LATENCY).contains(&edges)) {
             return Err(usage(format!(
@@ -158,14 +213,12 @@ impl Core {
             "a core needs at least one file"
         } else if self.is_vhdl() && !self.files.iter().all(|file| is_vhdl(file)) {
             "a core is all Verilog or all VHDL (.vhd, .vhdl); these simulators cannot mix them"
-        } else if self
-            .ties
-            .iter()
-            .any(|tie| tie.value != "0" && tie.value != "1")
-        {
-            "an input is tied to 0 or 1"
+        } else if self.is_vhdl() && !(self.includes.is_empty() && self.defines.is_empty()) {
+            "--include and --define are for Verilog"
+        } else if ports.load.is_some() && ports.ready.is_none() {
+            "a load port needs a ready port, which says when the key is loaded"
         } else if latency.is_none() && needs_clock.iter().any(|port| port.is_some()) {
-            "start, reset and strobe ports need --clock and --latency"
+            "start, done, ready, reset and strobe ports need --clock and --latency"
         } else if ports.state.is_some() != ports.strobe.is_some() {
             "the state and strobe ports go together"
         } else if ports.state.is_some() && ports.states.is_some() {
@@ -182,14 +235,7 @@ impl Core {
     /// a file that has one is replaced by a copy in plain UTF-8.
     pub(in crate::equivalence) fn sources(&self, scratch: &Scratch) -> Result<Vec<PathBuf>, Error> {
         let source = |(index, file): (usize, &PathBuf)| {
-            let metadata = fs::metadata(file).map_err(Error::at(file))?;
-            if !metadata.is_file() || metadata.len() > MAX_SOURCE_BYTES {
-                let limit = MAX_SOURCE_BYTES >> 20;
-                return Err(usage(format!(
-                    "{file:?} is not a file of at most {limit} MiB"
-                )));
-            }
-            let bytes = fs::read(file).map_err(Error::at(file))?;
+            let bytes = read(file)?;
             let Some((encoding, _)) = Encoding::for_bom(&bytes) else {
                 return path::absolute(file).map_err(Error::at(file));
             };
@@ -198,6 +244,28 @@ impl Core {
         };
         self.files.iter().enumerate().map(source).collect()
     }
+
+    pub(super) fn texts(&self) -> Result<Vec<Source>, Error> {
+        let source = |file: &PathBuf| {
+            let text = encoding_rs::UTF_8.decode(&read(file)?).0.into_owned();
+            Ok(Source {
+                name: file.display().to_string(),
+                text,
+            })
+        };
+        self.files.iter().map(source).collect()
+    }
+}
+
+fn read(file: &Path) -> Result<Vec<u8>, Error> {
+    let metadata = fs::metadata(file).map_err(Error::at(file))?;
+    if !metadata.is_file() || metadata.len() > MAX_SOURCE_BYTES {
+        let limit = MAX_SOURCE_BYTES >> 20;
+        return Err(usage(format!(
+            "{file:?} is not a file of at most {limit} MiB"
+        )));
+    }
+    fs::read(file).map_err(Error::at(file))
 }
 
 fn is_vhdl(file: &Path) -> bool {

@@ -1,16 +1,17 @@
 //! Runs cases through a core.
 //!
 //! A testbench reads a key and an input, in binary, from each line of `stimulus`. To `results` it
-//! writes lines of a word and a value: `key` and `input` as the core's ports hold them, `state` or
-//! `states` if the core exposes them, and last `output`.
+//! writes lines of a word and a value: `key`, `input` and each `tie` as the core's ports hold them,
+//! `ready` and `done` once it has waited for them, `state` or `states` if the core exposes them, and
+//! last `output`.
 
 use std::str::FromStr;
 use std::time::Duration;
 
-use keyproof_ciphers::{Cipher, Value};
+use keyproof_ciphers::Cipher;
 
 use super::names::usage;
-use super::{Core, verilog, vhdl};
+use super::{Core, Role, bits_of, value_of, verilog, vhdl};
 use crate::equivalence::Error;
 use crate::equivalence::cases::Case;
 use crate::equivalence::compare::Observation;
@@ -48,6 +49,8 @@ impl FromStr for Simulator {
 #[derive(Clone, Copy)]
 pub struct Widths {
     pub key: usize,
+    /// How many bits the testbench drives. Verilog drops those that the port lacks.
+    pub key_port: usize,
     pub block: usize,
     pub states: usize,
 }
@@ -58,6 +61,8 @@ pub struct Simulation<'a> {
     widths: Widths,
     scratch: Scratch,
     program: Program,
+    /// What is known to make the core give X.
+    defect: Option<String>,
 }
 
 enum Program {
@@ -75,8 +80,10 @@ impl<'a> Simulation<'a> {
         timeout: Duration,
     ) -> Result<Self, Error> {
         let block = cipher.block_domain().bits();
-        let widths = Widths {
-            key: cipher.key_domain().bits(),
+        let (key, mut defect) = (cipher.key_domain().bits(), None);
+        let mut widths = Widths {
+            key,
+            key_port: core.widest_key_port(key),
             block,
             states: block * rounds.max(1),
         };
@@ -91,7 +98,9 @@ impl<'a> Simulation<'a> {
                 Program::Verilator
             }
             (true, None | Some(Simulator::Ghdl)) => {
-                Program::Ghdl(vhdl::compile(core, widths, &scratch)?)
+                let standard;
+                (standard, defect) = vhdl::compile(core, &mut widths, &scratch)?;
+                Program::Ghdl(standard)
             }
             _ => {
                 let reason = "ghdl simulates VHDL (.vhd, .vhdl), and icarus and verilator Verilog";
@@ -103,6 +112,7 @@ impl<'a> Simulation<'a> {
             widths,
             scratch,
             program,
+            defect,
         })
     }
 
@@ -115,19 +125,29 @@ impl<'a> Simulation<'a> {
     }
 
     pub fn run(&self, cases: &[Case]) -> Result<Vec<Observation>, Error> {
+        let (core, widths) = (self.core, self.widths);
         let line = |case: &Case| {
-            let input = self.core.direction().input_and_output(case).0;
-            let key = binary(&case.key, self.widths.key);
-            format!("{key} {}\n", binary(input, self.widths.block))
+            let key = core.key_port(&bits_of(&case.key, widths.key), false, widths.key_port)?;
+            let input = bits_of(core.direction().input_and_output(case).0, widths.block);
+            let input = core.reordered(core.input_and_output_roles().0, &input);
+            Ok(format!("{} {}\n", binary(&key), binary(&input)))
         };
         let scratch = &self.scratch;
-        scratch.write(STIMULUS, cases.iter().map(line).collect::<String>())?;
+        scratch.write(
+            STIMULUS,
+            cases.iter().map(line).collect::<Result<String, Error>>()?,
+        )?;
         let (results, log) = match self.program {
             Program::Icarus => self.results_of(verilog::icarus_job(scratch))?,
             Program::Ghdl(standard) => self.results_of(vhdl::job(scratch, standard))?,
             Program::Verilator => self.results_with_any_unknowns()?,
         };
-        let observations = self.parse(&results, cases)?;
+        let observations = self
+            .parse(&results, cases)
+            .map_err(|error| match &self.defect {
+                Some(defect) => Error::Core(defect.clone()),
+                None => error,
+            })?;
         if observations.len() != cases.len() {
             let (done, all) = (observations.len(), cases.len());
             return Err(Error::ToolFailed {
@@ -159,68 +179,113 @@ impl<'a> Simulation<'a> {
     }
 
     fn parse(&self, results: &str, cases: &[Case]) -> Result<Vec<Observation>, Error> {
-        let Widths { key, block, states } = self.widths;
-        let (input, output) = self.core.input_and_output();
-        let ports = &self.core.ports;
-        let mut observations = Vec::new();
-        let mut current = Observation::default();
+        let (mut observations, mut current) = (Vec::new(), Observation::default());
         for line in results.lines() {
+            let origin = cases
+                .get(observations.len())
+                .map_or("", |case| &case.origin);
             let (word, digits) = line.split_once(' ').unwrap_or_default();
-            let read = |port: &str, width: usize| {
-                let origin = cases
-                    .get(observations.len())
-                    .map_or("", |case| &case.origin);
-                port_value(port, width, digits.trim(), origin)
-            };
-            match (word, &ports.state, &ports.states) {
-                ("key", ..) => drop(read(&ports.key, key)?),
-                ("input", ..) => drop(read(input, block)?),
-                ("state", Some(port), _) => current.states.push(read(port, block)?),
-                ("states", _, Some(port)) => {
-                    let all = read(port, states)?;
-                    let starts = (0..states).step_by(block);
-                    current.states = starts.map(|start| all.slice(start, block)).collect();
+            self.note(word, digits.trim(), origin, &mut current)?;
+            if word == "output" {
+                if self.core.ports.strobe.is_some() && current.states.is_empty() {
+                    current
+                        .fault
+                        .get_or_insert("the strobe was never high".into());
                 }
-                ("output", ..) => {
-                    current.output = read(output, block)?;
-                    if ports.strobe.is_some() && current.states.is_empty() {
-                        current.fault = Some("the strobe was never high".into());
-                    }
-                    observations.push(std::mem::take(&mut current));
-                }
-                _ => {
-                    let line = printable(line);
-                    return Err(Error::Core(format!("the testbench wrote {line:?}")));
-                }
+                observations.push(std::mem::take(&mut current));
             }
         }
         Ok(observations)
     }
+
+    /// Adds one line of the results to what is seen of a case.
+    fn note(
+        &self,
+        word: &str,
+        digits: &str,
+        origin: &str,
+        seen: &mut Observation,
+    ) -> Result<(), Error> {
+        let Widths {
+            key, block, states, ..
+        } = self.widths;
+        let (core, ports) = (self.core, &self.core.ports);
+        let (input, output) = core.input_and_output();
+        // A core that is late has failed already, and its output may well be X.
+        let digits = if seen.fault.is_some() {
+            digits.replace(|c| c != '1', "0")
+        } else {
+            digits.to_owned()
+        };
+        let read = |port: &str, width: usize| port_bits(port, width, &digits, origin);
+        let value = |role, bits: &[bool]| value_of(&core.reordered(role, bits));
+        let waited = if word == "ready" {
+            &ports.ready
+        } else {
+            &ports.done
+        };
+        let tie = word
+            .strip_prefix("tie")
+            .and_then(|index| core.ties.get(index.parse::<usize>().ok()?));
+        match (
+            word,
+            &ports.state,
+            &ports.states,
+            waited.as_ref().zip(core.clock.as_ref()),
+        ) {
+            ("key", ..) => {
+                core.key_port(&vec![(); key], (), digits.len())?;
+                read(&ports.key, digits.len())?;
+            }
+            ("input", ..) => drop(read(input, block)?),
+            ("ready" | "done", .., Some((port, clock))) => {
+                if read(port, 1)? == [false] {
+                    seen.fault.get_or_insert(lateness(port, clock.latency));
+                }
+            }
+            ("state", Some(port), ..) => seen.states.push(value(Role::States, &read(port, block)?)),
+            ("states", _, Some(port), _) => {
+                seen.states = read(port, states)?
+                    .chunks(block)
+                    .map(|state| value(Role::States, state))
+                    .collect();
+            }
+            ("output", ..) => {
+                seen.output = value(core.input_and_output_roles().1, &read(output, block)?)
+            }
+            _ => {
+                let stray = || Error::Core(format!("the testbench wrote {:?}", printable(word)));
+                tie.ok_or_else(stray)?.number_of_width(digits.len())?;
+            }
+        }
+        Ok(())
+    }
 }
 
-fn binary(value: &Value, width: usize) -> String {
-    let digit = |index| if value.bit(index) { '1' } else { '0' };
-    (0..width).rev().map(digit).collect()
+pub fn lateness(port: &str, latency: u32) -> String {
+    format!("{port} was still low after {latency} edges; --latency sets how many to wait for")
+}
+
+/// The most significant bit first.
+pub fn binary(bits: &[bool]) -> String {
+    bits.iter()
+        .rev()
+        .map(|&bit| if bit { '1' } else { '0' })
+        .collect()
 }
 
 /// Verilog pads or cuts a port of the wrong width in silence, so widths are checked here.
-fn port_value(port: &str, width: usize, digits: &str, origin: &str) -> Result<Value, Error> {
-    let bits = digits.as_bytes();
-    if bits.len() != width {
-        return Err(Error::wrong_width(port, bits.len(), width));
+fn port_bits(port: &str, width: usize, digits: &str, origin: &str) -> Result<Vec<bool>, Error> {
+    if digits.len() != width {
+        return Err(Error::wrong_width(port, digits.len(), width));
     }
-    if let Some(index) = bits
-        .iter()
-        .rev()
-        .position(|bit| !matches!(bit, b'0' | b'1'))
-    {
-        let level = char::from(bits[width - 1 - index]).to_ascii_uppercase();
-        let place = format!("bit {index} of {port} is {level} on {origin}");
-        return Err(unknown_bits(&place));
-    }
-    Ok(Value::from_bits(width, |index| {
-        bits[width - 1 - index] == b'1'
-    }))
+    let bit = |(index, digit): (usize, char)| match digit.to_ascii_uppercase() {
+        '0' | '1' => Ok(digit == '1'),
+        level => Err(unknown_bits(&format!(
+            "bit {index} of {port} is {level} on {origin}"
+        ))),
+    };
+    digits.chars().rev().enumerate().map(bit).collect()
 }
 
 fn unknown_bits(place: &str) -> Error {

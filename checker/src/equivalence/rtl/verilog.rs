@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 
+use keyproof_gadgets::verilog::literal;
+
 use super::Core;
 use super::simulation::{RESULTS, STIMULUS, Widths};
 use crate::equivalence::Error;
@@ -20,24 +22,42 @@ pub fn parameter_overrides(core: &Core) -> String {
     }
 }
 
-fn testbench(core: &Core, widths: Widths) -> String {
-    let Widths { key, block, states } = widths;
+fn testbench(core: &Core, widths: Widths) -> Result<String, Error> {
+    let Widths {
+        key_port: key,
+        block,
+        states,
+        ..
+    } = widths;
     let (top, ports) = (&core.top, &core.ports);
     let (input, output) = core.input_and_output();
     let overrides = parameter_overrides(core);
     let connect = |(port, signal): &(&str, &str)| format!(".{port}({signal})");
-    let connections: Vec<_> = core.connections().iter().map(connect).collect();
+    let mut connections: Vec<_> = core.connections().iter().map(connect).collect();
+    for tie in &core.ties {
+        let number = tie.number()?;
+        connections.push(connect(&(
+            &tie.name,
+            &literal(number.bit_length().max(1), &number),
+        )));
+    }
     let connections = connections.join(", ");
 
     // Ports are read inside the core, where they have their declared widths.
     let show = |word: &str, port: &str| format!("$fdisplay(results, \"{word} %b\", dut.{port});");
     let show_if_named = |word, port: &Option<String>| show_port(port, |port| show(word, port));
-    let shown = [
-        show("key", &ports.key),
-        show("input", input),
+    let mut shown = vec![show("key", &ports.key), show("input", input)];
+    shown.extend(
+        core.ties
+            .iter()
+            .enumerate()
+            .map(|(index, tie)| show(&format!("tie{index}"), &tie.name)),
+    );
+    shown.extend([
+        show_if_named("done", &ports.done),
         show_if_named("states", &ports.states),
         show("output", output),
-    ];
+    ]);
     let shown = shown.join("\n      ");
 
     // Icarus only warns of a parameter that the core lacks. Reading it makes that an error.
@@ -61,26 +81,35 @@ fn testbench(core: &Core, widths: Widths) -> String {
                 format!("if (strobe === 1'b1) {}", show("state", port))
             });
             let latency = clock.latency;
+            let load = show_port(&ports.load, |_| "load = 1; tick; load = 0;".into());
+            let ready = show_port(&ports.ready, |port| {
+                let (signal, shown) = (core.ready_signal(), show("ready", port));
+                format!(
+                    "#250; for (edges = 0; edges < {latency} && {signal} === 1'b0; edges = edges + 1) tick; {shown}"
+                )
+            });
+            let waits = show_port(&ports.done, |_| "&& (edges == 0 || done === 1'b0)".into());
             format!(
-                "{apply} {reset} start = 1;\n      \
-                 repeat ({latency}) begin tick; start = 0; {state} end\n      \
-                 #250;"
+                "{apply} {reset} {load} {ready} start = 1;\n      \
+                 for (edges = 0; edges < {latency} {waits}; edges = edges + 1) begin\n        \
+                 tick; start = 0; #250; {state}\n      \
+                 end"
             )
         }
     };
 
-    format!(
+    Ok(format!(
         r#"`timescale 1ns / 1ps
 module {BENCH};
   reg [{key}-1:0] key, next_key;
   reg [{block}-1:0] data_in, next_input;
-  reg clock = 0, start = 0, reset = 0;
-  wire reset_n = !reset, high = 1, low = 0;
+  reg clock = 0, start = 0, load = 0, reset = 0;
+  wire reset_n = !reset;
   wire [{block}-1:0] data_out, state;
   wire [{states}-1:0] states;
-  wire strobe;
+  wire strobe, done, ready;
   reg [8*1024-1:0] path;
-  integer stimulus, results;
+  integer stimulus, results, edges;
 
   {top} {overrides} dut ({connections});
 
@@ -103,7 +132,7 @@ module {BENCH};
   end
 endmodule
 "#
-    )
+    ))
 }
 
 fn show_port(port: &Option<String>, statement: impl Fn(&str) -> String) -> String {
@@ -113,11 +142,19 @@ fn show_port(port: &Option<String>, statement: impl Fn(&str) -> String) -> Strin
 /// The testbench comes first, so that a core with no `timescale` takes its one.
 fn sources(core: &Core, widths: Widths, scratch: &Scratch) -> Result<Vec<OsString>, Error> {
     let mut arguments = Vec::new();
-    for file in &core.files {
-        let file = path::absolute(file).map_err(Error::at(file))?;
-        arguments.extend(file.parent().map(|folder| joined("-I", folder)));
+    for folder in core.include_folders() {
+        let folder = Path::new(".").join(folder);
+        arguments.push(joined(
+            "-I",
+            &path::absolute(&folder).map_err(Error::at(&folder))?,
+        ));
     }
-    arguments.push(scratch.write("bench.v", testbench(core, widths))?.into());
+    arguments.extend(
+        core.defines
+            .iter()
+            .map(|one| format!("-D{}={}", one.name, one.value).into()),
+    );
+    arguments.push(scratch.write("bench.v", testbench(core, widths)?)?.into());
     arguments.extend(
         core.sources(scratch)?
             .into_iter()
@@ -133,7 +170,7 @@ fn joined(prefix: &str, path: &Path) -> OsString {
 }
 
 /// Tries SystemVerilog, then Verilog-2005, in which `bit`, `byte` and `final` are still names.
-pub fn in_either_language(attempt: impl Fn(bool) -> Result<String, Error>) -> Result<(), Error> {
+fn in_either_language(attempt: impl Fn(bool) -> Result<String, Error>) -> Result<(), Error> {
     match attempt(true) {
         Err(first @ Error::ToolFailed { .. }) => attempt(false).map(drop).map_err(|_| first),
         other => other.map(drop),
@@ -145,7 +182,7 @@ pub fn compile_with_icarus(core: &Core, widths: Widths, scratch: &Scratch) -> Re
     in_either_language(|modern| {
         let language = if modern { "-g2012" } else { "-g2005" };
         let job = scratch.job(IVERILOG).in_current_folder();
-        job.args([language, "-s", BENCH, "-o"])
+        job.args([language, "-gstrict-expr-width", "-s", BENCH, "-o"])
             .arg(scratch.path("bench.vvp"))
             .args(&sources)
             .run()
@@ -158,7 +195,7 @@ fn missing_port(core: &Core, error: &Error) -> Option<Error> {
     let Error::ToolFailed { log, .. } = error else {
         return None;
     };
-    let mut ports = core.connections().into_iter().map(|(port, _)| port);
+    let mut ports = core.port_names().into_iter();
     let missing = ports.find(|port| log.contains(&format!("``{port}'' is not a port of dut.")));
     missing.map(Error::no_port)
 }

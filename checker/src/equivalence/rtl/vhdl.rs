@@ -1,9 +1,13 @@
 //! The VHDL testbench, under GHDL.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
+
 use super::Core;
-use super::simulation::{RESULTS, STIMULUS, Widths};
+use super::simulation::{RESULTS, STIMULUS, Widths, binary};
+use super::wiring::bits_of;
 use crate::equivalence::Error;
-use crate::equivalence::tool::{GHDL, Job, Scratch};
+use crate::equivalence::tool::{GHDL, Job, Scratch, printable};
 
 const BENCH: &str = "keyproof_bench";
 
@@ -11,8 +15,16 @@ const BENCH: &str = "keyproof_bench";
 #[derive(Clone, Copy)]
 pub struct Standard(&'static str);
 
-fn testbench(core: &Core, widths: Widths) -> String {
-    let Widths { key, block, states } = widths;
+/// The width of each port that is a vector, by its name in lower case.
+type Vectors = HashMap<String, usize>;
+
+fn testbench(core: &Core, widths: Widths, vectors: &Vectors) -> Result<String, Error> {
+    let Widths {
+        key_port: key,
+        block,
+        states,
+        ..
+    } = widths;
     let (top, ports) = (&core.top, &core.ports);
     let each = core.parameters.iter();
     let generics: Vec<_> = each.map(|g| format!("{} => {}", g.name, g.value)).collect();
@@ -21,7 +33,13 @@ fn testbench(core: &Core, widths: Widths) -> String {
         false => format!("generic map ({})", generics.join(", ")),
     };
     let connect = |(port, signal): &(&str, &str)| format!("{port} => {signal}");
-    let connections: Vec<_> = core.connections().iter().map(connect).collect();
+    let mut connections: Vec<_> = core.connections().iter().map(connect).collect();
+    for tie in &core.ties {
+        let width = vectors.get(&tie.name.to_ascii_lowercase());
+        let (quote, width) = width.map_or(('\'', 1), |&width| ('"', width));
+        let digits = binary(&bits_of(&tie.number_of_width(width)?, width));
+        connections.push(connect(&(&tie.name, &format!("{quote}{digits}{quote}"))));
+    }
     let connections = connections.join(", ");
 
     let when = |wanted: bool, statement| if wanted { statement } else { "" };
@@ -31,19 +49,32 @@ fn testbench(core: &Core, widths: Widths) -> String {
         Some(clock) => {
             let reset = when(ports.has_reset(), "reset <= '1'; tick; tick; reset <= '0';");
             let latency = clock.latency;
+            let load = when(ports.load.is_some(), "load <= '1'; tick; load <= '0';");
+            let signal = core.ready_signal();
+            let ready = ports.ready.as_ref().map_or(String::new(), |_| {
+                format!(
+                    r#"wait for 250 ns;
+      for edge in 1 to {latency} loop exit when {signal} /= '0'; tick; end loop;
+      show("ready", (0 => {signal}));"#
+                )
+            });
+            let wait_for_done = when(ports.done.is_some(), "exit when done /= '0';");
+            let show_done = when(ports.done.is_some(), r#"show("done", (0 => done));"#);
             format!(
-                r#"{reset} start <= '1';
+                r#"{reset} {load} {ready} start <= '1';
       for edge in 1 to {latency} loop
         tick;
         start <= '0';
+        wait for 250 ns;
         if strobe = '1' then show("state", state); end if;
+        {wait_for_done}
       end loop;
-      wait for 250 ns;"#
+      {show_done}"#
             )
         }
     };
 
-    format!(
+    Ok(format!(
         r#"library ieee;
 use ieee.std_logic_1164.all;
 use std.textio.all;
@@ -56,9 +87,9 @@ architecture bench of {BENCH} is
   signal data_in : std_logic_vector({block} - 1 downto 0) := (others => '0');
   signal data_out, state : std_logic_vector({block} - 1 downto 0);
   signal states : std_logic_vector({states} - 1 downto 0);
-  signal clock, start, reset, low : std_logic := '0';
-  signal reset_n, high : std_logic := '1';
-  signal strobe : std_logic;
+  signal clock, start, load, reset : std_logic := '0';
+  signal reset_n : std_logic := '1';
+  signal strobe, done, ready : std_logic;
 begin
   dut : entity work.{top} {generics}
     port map ({connections});
@@ -105,27 +136,103 @@ begin
   end process;
 end architecture;
 "#
-    )
+    ))
 }
 
-fn ghdl<'a>(scratch: &'a Scratch, command: &str, standard: Standard) -> Job<'a> {
+pub fn ghdl<'a>(scratch: &'a Scratch, command: &str, standard: Standard) -> Job<'a> {
     let options = [command, standard.0, "-fsynopsys", "-frelaxed"];
     scratch.job(GHDL).args(options)
 }
 
-/// Lets GHDL order the files. It tries VHDL-2008, then VHDL-93, which reserves fewer words.
-pub fn compile(core: &Core, widths: Widths, scratch: &Scratch) -> Result<Standard, Error> {
-    let mut files = core.sources(scratch)?;
-    files.push(scratch.write("bench.vhd", testbench(core, widths))?);
+/// Lets GHDL order the files, and returns what it printed. It tries VHDL-2008, then VHDL-93, which
+/// reserves fewer words.
+pub fn analyse(
+    files: &[PathBuf],
+    top: &str,
+    scratch: &Scratch,
+) -> Result<(Standard, String), Error> {
     let attempt = |standard| {
-        ghdl(scratch, "-i", standard).args(&files).run()?;
-        ghdl(scratch, "-m", standard).arg(BENCH).run()?;
-        Ok(standard)
+        ghdl(scratch, "-i", standard).args(files).run()?;
+        Ok((standard, ghdl(scratch, "-m", standard).arg(top).run()?))
     };
     match attempt(Standard("--std=08")) {
         Err(first @ Error::ToolFailed { .. }) => attempt(Standard("--std=93c")).map_err(|_| first),
         other => other,
     }
+}
+
+/// GHDL only warns of a component that has no entity, and leaves its outputs at U.
+pub fn unbound_component(log: &str) -> Option<String> {
+    let warning = log.lines().find(|line| line.contains("is not bound"))?;
+    let (place, _) = warning.split_once(":warning")?;
+    let name = warning
+        .split("component ")
+        .nth(1)?
+        .split_whitespace()
+        .next()?;
+    Some(printable(&format!(
+        "{place}: the component {name} has no entity; add its file to --rtl"
+    )))
+}
+
+pub fn generic_options(core: &Core) -> impl Iterator<Item = String> {
+    core.parameters
+        .iter()
+        .map(|one| format!("-g{}={}", one.name, one.value.trim_matches('"')))
+}
+
+/// VHDL connects only equal widths. GHDL tells them in the head of a waveform of the core alone.
+fn vectors(core: &Core, standard: Standard, scratch: &Scratch) -> Result<Vectors, Error> {
+    let wanted = core
+        .port_names()
+        .into_iter()
+        .map(|port| format!("/{}/{port}\n", core.top).to_ascii_lowercase());
+    scratch.write(
+        "ports",
+        format!("$ version 1.1\n{}", wanted.collect::<String>()),
+    )?;
+    scratch.write("ports.vcd", "")?;
+    let job = ghdl(scratch, "-r", standard)
+        .arg(&core.top)
+        .args(generic_options(core));
+    let options = [
+        "--vcd=ports.vcd",
+        "--read-wave-opt=ports",
+        "--stop-time=0ns",
+        "--stop-delta=1",
+    ];
+    // Whatever stops this run, the testbench meets too, and reports.
+    _ = job.args(options).arg("--ieee-asserts=disable").run();
+    let vector = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+        ["$var", _, width, _, name, ..] => {
+            Some((name.split_once('[')?.0.to_owned(), width.parse().ok()?))
+        }
+        _ => None,
+    };
+    Ok(encoding_rs::UTF_8
+        .decode(&scratch.take("ports.vcd")?)
+        .0
+        .lines()
+        .filter_map(vector)
+        .collect())
+}
+
+/// Sets the width of the key's port. Also returns the message for a component with no entity.
+pub fn compile(
+    core: &Core,
+    widths: &mut Widths,
+    scratch: &Scratch,
+) -> Result<(Standard, Option<String>), Error> {
+    let (standard, log) = analyse(&core.sources(scratch)?, &core.top, scratch)?;
+    let vectors = vectors(core, standard, scratch)?;
+    widths.key_port = vectors
+        .get(&core.ports.key.to_ascii_lowercase())
+        .copied()
+        .unwrap_or(widths.key);
+    let bench = scratch.write("bench.vhd", testbench(core, *widths, &vectors)?)?;
+    ghdl(scratch, "-i", standard).arg(bench).run()?;
+    ghdl(scratch, "-m", standard).arg(BENCH).run()?;
+    Ok((standard, unbound_component(&log)))
 }
 
 pub fn job(scratch: &Scratch, standard: Standard) -> Job<'_> {
