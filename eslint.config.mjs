@@ -5,7 +5,7 @@ import typescript from "typescript-eslint";
 export default defineConfig(
   { ignores: ["build", "dist", "target"] },
   {
-    files: ["typescript/**/*.ts", "page/**/*.ts", "examples/dapp/**/*.ts", "benches/**/*.ts", "scripts/*.ts"],
+    files: ["typescript/**/*.ts", "page/**/*.ts", "examples/**/*.ts", "benches/**/*.ts", "scripts/*.ts"],
     extends: [js.configs.recommended, typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

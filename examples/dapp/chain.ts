@@ -17,6 +17,7 @@ export interface Receipt {
   /** Gas spent in the call, without the transaction's own cost and its calldata's. */
   gas: number;
   created?: string;
+  logs: { address: string; topics: string[]; data: string }[];
 }
 
 export interface Transaction {
@@ -74,6 +75,11 @@ export class Chain {
       output: bytesToHex(execResult.returnValue),
       gas: Number(execResult.executionGasUsed),
       created: createdAddress?.toString(),
+      logs: (execResult.logs ?? []).map(([address, topics, data]) => ({
+        address: bytesToHex(address),
+        topics: topics.map(bytesToHex),
+        data: bytesToHex(data),
+      })),
     };
   }
 

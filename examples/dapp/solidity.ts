@@ -14,6 +14,8 @@ interface SolcOutput {
   contracts: Record<string, Record<string, { abi: InterfaceAbi; evm: { bytecode: { object: string } } }>>;
 }
 
+const readPackageFile = (path: string) => readFileSync(new URL(import.meta.resolve(path)), "utf8");
+
 /** Compiles sources, given by file name, and treats a warning as an error. */
 export function compileSolidity(
   sources: Record<string, string>,
@@ -29,7 +31,9 @@ export function compileSolidity(
       ...settings,
     },
   };
-  const output = JSON.parse((solc.compile as (input: string) => string)(JSON.stringify(input))) as SolcOutput;
+  const compile = solc.compile as (input: string, callbacks: object) => string;
+  const callbacks = { import: (path: string) => ({ contents: readPackageFile(path) }) };
+  const output = JSON.parse(compile(JSON.stringify(input), callbacks)) as SolcOutput;
   if (output.errors?.length) throw new Error(output.errors.map((error) => error.formattedMessage).join("\n"));
   const contracts = Object.values(output.contracts).flatMap((file) => Object.entries(file));
   return Object.fromEntries(
@@ -40,8 +44,11 @@ export function compileSolidity(
   );
 }
 
+/** Files of keyproof's, by name. */
+export function contractSources(...names: string[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name, readPackageFile(`keyproof/contracts/${name}`)]));
+}
+
 export function bountySources(): Record<string, string> {
-  const read = (name: string) =>
-    readFileSync(new URL(import.meta.resolve(`keyproof/contracts/${name}`)), "utf8");
-  return Object.fromEntries(["KeyBounty.sol", "IGroth16Verifier.sol"].map((name) => [name, read(name)]));
+  return contractSources("KeyBounty.sol", "IGroth16Verifier.sol");
 }

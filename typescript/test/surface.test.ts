@@ -4,17 +4,18 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import ts from "typescript";
-import { bountySources, compileSolidity } from "../../examples/dapp/solidity.ts";
+import { bountySources, compileSolidity, contractSources } from "../../examples/dapp/solidity.ts";
 import { CIRCUIT_VERSION } from "../src/index.ts";
 import { packagePath } from "../src/node/paths.ts";
 import { readText } from "./support/docs.ts";
 
 const MANUAL = readText("docs/circom.md");
-const MANUALS = MANUAL + readText("docs/page.md");
+const MANUALS = MANUAL + readText("docs/page.md") + readText("docs/private-notes.md");
 const ENTRIES = {
   keyproof: "typescript/src/index.ts",
   "keyproof/node": "typescript/src/node/index.ts",
   "keyproof/verify": "typescript/src/verify/index.ts",
+  "keyproof/notes": "typescript/src/notes/index.ts",
 };
 const CIRCOM = readdirSync(packagePath("circuits"), { recursive: true, encoding: "utf8" })
   .filter((file) => file.endsWith(".circom"))
@@ -100,6 +101,8 @@ test("the contracts' ABIs are the released ones, and both verifiers have the int
       ([name, { abi }]) => [name, abi.format()] as const,
     );
   const contracts = new Map(abis(bountySources()));
+  const pool = new Map(abis(contractSources("PrivateNotes.sol", "IGroth16Verifier.sol")));
+  contracts.set("PrivateNotes", pool.get("PrivateNotes")!);
   for (const curve of ["Bn254", "Bls12381"]) {
     const template = readText(`contracts/Groth16Verifier${curve}.sol.template`);
     const source = template.replaceAll("{{signal_count}}", "3").replace(/\{\{\w+\}\}/g, "00");

@@ -160,6 +160,18 @@ describe("the packed package", () => {
     assert.match(project.read("main.circom").toString(), /mimc7_bn254/);
   });
 
+  test("has the notes' circuit, of the manual's size, and their wallet", () => {
+    project.ok(`npm install @zk-kit/imt@${devDependencies["@zk-kit/imt"]} circom2 ${QUIETLY}`);
+    const wallet = 'import { newSpendingKey } from "keyproof/notes"; console.log(newSpendingKey());';
+    assert.match(project.ok(`node --input-type=module -e '${wallet}'`), /^kpspend1/);
+    const log = project.ok("npx circom2 node_modules/keyproof/circuits/private-notes.circom --r1cs");
+    const [products, sums] = [...log.matchAll(/linear constraints: (\d+)/g)].map(([, count]) =>
+      Number(count),
+    );
+    const count = (products + sums).toLocaleString("en");
+    assert(readText("docs/private-notes.md").includes(`${count} at \`--O1\``), count);
+  });
+
   test("compiles under hardhat-zkit and circomkit", () => {
     // Both run the `circom` on the PATH. Without one, hardhat-zkit would download a compiler.
     const bin = new Sandbox();

@@ -32,6 +32,7 @@ let runs = 0;
 
 const SOURCES = new Map([
   ["keyproof", "../../src/index.ts"],
+  ["keyproof/notes", "../../src/notes/index.ts"],
   ["keyproof/node", "../../src/node/index.ts"],
 ]);
 
