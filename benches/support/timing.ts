@@ -25,6 +25,7 @@ export function run(line: string): Cost & { output: string } {
     env,
     encoding: "utf8",
     stdio: "pipe",
+    maxBuffer: 1 << 26,
   });
   const ms = performance.now() - start;
   return { ms, megabytes: (Number(readFileSync(join(folder, "peak"), "utf8")) * 1024) / 1e6, output };

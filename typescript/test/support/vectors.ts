@@ -26,7 +26,8 @@ export function vectors(name: string): Vector[] {
 export const VECTOR_CIPHERS = readdirSync(packagePath("vectors"))
   .map((file) => file.replace(/\.json$/, ""))
   .filter(
-    (name) => /^(aes|lowmc|speedy|mimc)/.test(name) && !/-(hash|feistel|cmac|cbc-mac|rounds)$/.test(name),
+    (name) =>
+      /^(aes-(128|256)|lowmc|speedy|mimc)/.test(name) && !/-(hash|feistel|cmac|cbc-mac|rounds)$/.test(name),
   );
 
 /** LowMC instances whose matrices take seconds to generate. */
