@@ -159,12 +159,13 @@ impl KeyFile {
     }
 
     /// What to tell the user of a key that has too few digits, as one that was cut in copying has.
+    /// One of up to 8 digits, such as `1`, is taken to be meant.
     pub fn warning(&self) -> Option<String> {
         let full = match self.cipher.key_domain() {
             Domain::Bits(width) => format!("the {} hex digits", width.div_ceil(4)),
             Domain::Field(_) => "the 76 or so".into(),
         };
-        self.short.map(|digits| {
+        self.short.filter(|&digits| digits > 8).map(|digits| {
             format!(
                 "the key has {digits} digits, fewer than {full} of a full key for {}, so it is read \
                  with zeros in front; check that it is whole, and for this cipher",
