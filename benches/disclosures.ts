@@ -39,6 +39,7 @@ console.log("| Claim | System | Prove | Verify | Memory of each, MB | Proof |");
 console.log("| --- | --- | ---: | ---: | ---: | ---: |");
 
 function measure(claim: string, system: string, prove: string, expected: string): void {
+  if (!new RegExp(process.env.KEYPROOF_BENCH_ONLY ?? "").test(claim)) return;
   const lines = [
     `keyproof ${prove} --system ${system} -o proof --force`,
     `keyproof verify proof ${expected}`,
