@@ -5,7 +5,8 @@ include "core/bits.circom";
 include "mimc.circom";
 
 // One step of the MiMC hash, left + right + E_left(right), which is collision resistant in both
-// inputs together. With a secret on the left it is a pseudorandom function of the right.
+// inputs together. With a secret on the left it is a pseudorandom function of the right. Any two
+// field elements will do, so there is nothing to check.
 template KeyproofMimcCompress() {
     signal input left;
     signal input right;

@@ -12,7 +12,8 @@ include "../envelope.circom";
 
 function keyproofAmountBits() { return 128; }
 
-// `owner` is the x of an address. The blinding hides it and the amount.
+// `owner` is the x of an address. The blinding hides it and the amount. It does not check the
+// amount's range.
 template KeyproofNoteCommitment() {
     signal input owner;
     signal input amount;
