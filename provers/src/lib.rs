@@ -5,17 +5,6 @@
 //!
 //! Each proof [`System`] is a default Cargo feature: `vole`, `halo2` and `groth16`.
 
-// A statement turns a claim into windows: circuits, each with its public values. The prover and the
-// verifier make them by the same code, each from its own copy of the file, so they cannot disagree
-// on what is bound. A system proves windows, and knows no statement. A statement reaches the system
-// only after the expectations that it did not take have been refused.
-//
-// A new statement needs its file in `statements/`, its name and claim in `claim.rs`, its line in
-// `list.rs`, a method of `Prover`, and a form in the command's `src/cli/`.
-//
-// A new proof system needs a folder in `systems/` that implements `Proves` and `Verifies`, a Cargo
-// feature, and a variant in `system.rs`. The compiler then names each match that needs it.
-
 // In layers, from the bottom. Each imports only from those before it.
 mod error;
 mod progress;
