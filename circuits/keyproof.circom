@@ -5,6 +5,7 @@ pragma circom 2.1.5;
 
 include "cipher.circom";
 include "counter.circom";
+include "legendre.circom";
 include "mac.circom";
 include "statements.circom";
 

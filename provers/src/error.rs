@@ -20,6 +20,10 @@ pub enum FileKind {
     VerifyingKey,
     /// A file from `openssl enc`.
     Openssl,
+    /// A [`WindowJob`](crate::WindowJob).
+    Job,
+    /// Some windows of a job, proved.
+    Part,
 }
 
 impl FileKind {
@@ -40,6 +44,8 @@ impl fmt::Display for FileKind {
             Self::ProvingKey => "proving key",
             Self::VerifyingKey => "verifying key",
             Self::Openssl => "OpenSSL file",
+            Self::Job => "job file",
+            Self::Part => "part of a proof",
         })
     }
 }

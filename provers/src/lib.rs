@@ -25,6 +25,8 @@ mod size;
 mod prove;
 mod verify;
 
+mod window_job;
+
 #[cfg(test)]
 mod tests;
 
@@ -56,6 +58,7 @@ pub use systems::system::System;
 #[doc(hidden)]
 pub use systems::vole::run_vole;
 pub use verify::{Verified, Verifier};
+pub use window_job::WindowJob;
 
 /// This build leaves out Groth16, but can still say which curve a proof is on.
 #[cfg(not(feature = "groth16"))]

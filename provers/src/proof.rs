@@ -56,7 +56,7 @@ impl ProofHead {
         }
     }
 
-    fn read(reader: &mut AnyReader) -> Result<Self, Error> {
+    pub(crate) fn read(reader: &mut AnyReader) -> Result<Self, Error> {
         let system = System::read(reader)?;
         let statement = Statement::read(reader)?;
         if system.check(&statement).is_err() {
@@ -97,6 +97,10 @@ impl ProofHead {
         self.statement.form(self.system.edge())
     }
 
+    pub(crate) fn digest(&self) -> [u8; 32] {
+        blake3::derive_key("keyproof 1 proof head", &self.bytes)
+    }
+
     pub(crate) fn job<'a>(
         &'a self,
         windows: &'a dyn Windows,
@@ -109,8 +113,9 @@ impl ProofHead {
         Job {
             statement: &self.statement,
             challenge: &self.challenge,
-            head_digest: blake3::derive_key("keyproof 1 proof head", &self.bytes),
+            head_digest: self.digest(),
             windows,
+            first_window: 0,
             progress,
         }
     }

@@ -348,7 +348,11 @@ impl<'a> Prover<'a> {
     }
 
     #[cfg_attr(not(feature = "groth16"), allow(unused_variables))]
-    fn backend(&self, system: System, statement: &Statement) -> Result<&dyn Proves, Error> {
+    pub(crate) fn backend(
+        &self,
+        system: System,
+        statement: &Statement,
+    ) -> Result<&dyn Proves, Error> {
         match system {
             #[cfg(feature = "halo2")]
             System::Halo2 => Ok(&self.halo2),

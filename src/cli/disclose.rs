@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::args::stream;
 use super::args::{ChallengeArgs, SecretArgs, SelectionArgs, VersionArgs, open_sealed};
-use super::output::{self, Content};
+use super::output;
 use super::verdict::{claim_in_words, counted, describe_proof};
-use super::{Outcome, Ui, documents};
+use super::{Outcome, Ui, documents, windows};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -33,6 +33,9 @@ pub struct Args {
     /// Print what a verifier will see, and prove nothing
     #[arg(long)]
     dry_run: bool,
+    /// Write a job for `keyproof windows`, which holds the key, and prove nothing
+    #[arg(long, conflicts_with = "dry_run")]
+    plan: bool,
     /// Where to write the proof
     #[arg(
         short,
@@ -56,7 +59,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     let inputs = inputs.map(PathBuf::as_path).chain(args.secret.path());
     let output = args.output.as_ref().filter(|_| !args.dry_run);
     let output = output
-        .map(|path| output::start(path, Content::Binary, inputs, ui))
+        .map(|path| output::start(path, windows::content(args.plan), inputs, ui))
         .transpose()?;
 
     let prover = Prover::new()
@@ -87,6 +90,9 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
         let shown = shown.expect("a disclosure has documents");
         return documents::report(&shown, &[], [&lines, &after], &details, ui);
     };
+    if args.plan {
+        return windows::write_job(plan, output, details, counts.collect(), ui);
+    }
     let length = plan.write(|bytes| output.append(bytes))?;
     let (path, size) = (output.path().display(), counted(length, "byte"));
     lines.insert(

@@ -6,7 +6,7 @@ use clap::Subcommand;
 
 #[rustfmt::skip]
 const JOBS: [(&str, &[&str]); 5] = [
-    ("Disclose and verify", &["keygen", "seal", "challenge", "disclose", "verify", "prove", "open", "inspect", "file-key"]),
+    ("Disclose and verify", &["keygen", "seal", "challenge", "disclose", "verify", "prove", "open", "inspect", "file-key", "windows"]),
     ("Use a gadget in circom, arkworks or halo2", &["export", "setup", "audit", "encrypt", "decrypt", "mac"]),
     ("Check a core", &["check"]),
     ("Count and compare ciphers", &["ciphers", "count", "sbox", "rounds"]),

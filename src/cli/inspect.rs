@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use keyproof::gadgets::host;
 use keyproof::provers::groth16::{ProvingKey, VerifyingKey};
 use keyproof::provers::sealed::SealedFile;
-use keyproof::provers::{Error, FileKind, KeyFile, KeyKind, ProofReader, Source};
+use keyproof::provers::{Error, FileKind, KeyFile, KeyKind, ProofReader, Source, WindowJob};
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
@@ -47,6 +47,12 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
         FileKind::VerifyingKey => {
             describe_setup(&VerifyingKey::from_source(&source).map_err(failed)?)
         }
+        FileKind::Job => {
+            let mut details = describe_proof(WindowJob::read(&source).map_err(failed)?.head());
+            details["holds_key"] = true.into();
+            details
+        }
+        FileKind::Part => json!({}),
         _ => {
             let key = KeyFile::parse(&start, None).map_err(failed)?;
             let key_kind = if key.kind() == KeyKind::File {
@@ -81,6 +87,8 @@ fn fields(kind: FileKind, details: &Json) -> (Vec<String>, Json) {
         FileKind::Proof => "proof",
         FileKind::ProvingKey => "proving-key",
         FileKind::VerifyingKey => "verifying-key",
+        FileKind::Job => "job",
+        FileKind::Part => "part",
         _ => "key",
     };
     let mut object = json!({ "kind": name });

@@ -30,6 +30,7 @@ mod ui;
 mod verdict;
 mod verify;
 mod verify_snarkjs;
+mod windows;
 
 use std::process::ExitCode;
 
@@ -105,6 +106,8 @@ enum Command {
     Prove(prove::Args),
     /// Check a proof against what you expect
     Verify(Box<verify::Args>),
+    /// Make one long proof on many machines
+    Windows(windows::Args),
     /// Make Groth16 keys for a statement
     Setup(setup::Args),
     /// Count a statement's constraints
@@ -163,6 +166,7 @@ fn run(command: Command, ui: &Ui) -> Outcome {
         Command::Disclose(args) => disclose::run(*args, ui),
         Command::Prove(args) => prove::run(args, ui),
         Command::Verify(args) => verify::run(*args, ui),
+        Command::Windows(args) => windows::run(args, ui),
         Command::Setup(args) => setup::run(args, ui),
         Command::Count(args) => count::run(args, ui),
         Command::Export(args) => export::run(args, ui),

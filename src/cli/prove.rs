@@ -18,7 +18,7 @@ use super::args::{
 };
 use super::output::{self, Content};
 use super::verdict::{self, counted};
-use super::{Failure, Outcome, Ui};
+use super::{Failure, Outcome, Ui, windows};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keyproof prove key papers.sealed --key my.key -o key.proof")]
@@ -66,6 +66,9 @@ enum Command {
         /// The text to disclose, which must occur once
         #[arg(long, conflicts_with = "range", allow_hyphen_values = true)]
         text: Option<String>,
+        /// Write a job for `keyproof windows`, which holds the key, and prove nothing
+        #[arg(long, conflicts_with = "pk")]
+        plan: bool,
         #[command(flatten)]
         common: Common,
     },
@@ -170,12 +173,18 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
             member,
             range,
             text,
+            plan,
             common,
-        } => sealed.prove(&common, ui, |prover, file, out| {
+        } => {
             let text = Passage::from(text.as_deref().unwrap_or_default());
             let passage = range.map_or(text, Passage::Range);
-            streamed(prover.plan_excerpt(file, member.chosen(), &passage)?, out)
-        }),
+            match plan {
+                true => sealed.plan_excerpt(member.chosen(), &passage, &common, ui),
+                false => sealed.prove(&common, ui, |prover, file, out| {
+                    streamed(prover.plan_excerpt(file, member.chosen(), &passage)?, out)
+                }),
+            }
+        }
         Command::Block {
             key: key_args,
             plaintext,
@@ -267,6 +276,17 @@ impl SealedArgs {
         let inputs = [&*self.sealed].into_iter().chain(self.secret.path());
         common.prove(inputs, ui, |prover, out| prove(prover, &unlocked, out))
     }
+
+    fn plan_excerpt(&self, member: Member, passage: &Passage, common: &Common, ui: &Ui) -> Outcome {
+        let file = args::open_sealed(&self.sealed)?;
+        let unlocked = file.unlock(&self.secret.for_opening(&file, ui)?)?;
+        let inputs = [&*self.sealed].into_iter().chain(self.secret.path());
+        let output = output::start(&common.output, Content::Secret, inputs, ui)?;
+        let prover = common.prover(ui)?;
+        let plan = prover.plan_excerpt(&unlocked, member, passage)?;
+        let details = verdict::describe_proof(plan.head());
+        windows::write_job(plan, output, details, Vec::new(), ui)
+    }
 }
 
 impl MemberArgs {
@@ -277,13 +297,21 @@ impl MemberArgs {
 }
 
 impl Common {
+    /// Without the Groth16 key.
+    fn prover<'a>(&self, ui: &'a Ui) -> Outcome<Prover<'a>> {
+        let challenge = self.challenge.bytes()?.unwrap_or_default();
+        let prover = Prover::new().challenge(&challenge).progress(ui);
+        let prover = prover.circuit_version(self.version.version());
+        Ok(self.system.into_iter().fold(prover, Prover::system))
+    }
+
     fn prove<'a>(
         &'a self,
         inputs: impl IntoIterator<Item = &'a Path>,
         ui: &Ui,
         prove: impl FnOnce(&Prover, &mut Output) -> Written,
     ) -> Outcome {
-        let challenge = self.challenge.bytes()?.unwrap_or_default();
+        let prover = self.prover(ui)?;
         let mut output = output::start(
             &self.output,
             Content::Binary,
@@ -292,9 +320,6 @@ impl Common {
         )?;
         let read_key = |path| ProvingKey::read(path, ui).map_err(Failure::reading(path));
         let key = self.pk.as_deref().map(read_key).transpose()?;
-        let prover = Prover::new().challenge(&challenge).progress(ui);
-        let prover = prover.circuit_version(self.version.version());
-        let prover = self.system.into_iter().fold(prover, Prover::system);
         let (proof, length) = prove(&key.iter().fold(prover, Prover::groth16), &mut output)?;
         output.commit()?;
 

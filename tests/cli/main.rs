@@ -18,3 +18,4 @@ mod sealing;
 mod shell;
 mod text_versions;
 mod vole;
+mod windows;

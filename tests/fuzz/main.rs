@@ -19,6 +19,7 @@ mod sample;
 mod sealed;
 mod setups;
 mod text;
+mod windows;
 
 use folder::Folder;
 use std::cell::Cell;

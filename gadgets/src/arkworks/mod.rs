@@ -22,6 +22,7 @@
 mod embed;
 #[cfg(test)]
 mod forgeries;
+mod legendre;
 
 use ark_ff::PrimeField;
 use ark_r1cs_std::boolean::Boolean;
@@ -35,6 +36,7 @@ use crate::Error;
 use crate::ciphers::{self, mimc::Rounds};
 use crate::netlist::{Element, Netlist, Word};
 use embed::{Embedding, Template};
+pub use legendre::legendre_bit;
 
 /// AES, LowMC, SPEEDY or any other cipher over bits.
 ///

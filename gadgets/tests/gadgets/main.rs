@@ -3,6 +3,7 @@
 mod arkworks;
 mod cells;
 mod chip;
+mod legendre;
 mod plonkish;
 mod r1cs;
 mod random;

@@ -56,10 +56,15 @@ pub(crate) struct Reader<R: ?Sized> {
 pub(crate) type AnyReader<'a> = Reader<dyn Read + 'a>;
 
 impl<R: Read> Reader<R> {
+    /// For bytes from the middle of a file.
+    pub(crate) fn inside(source: R, kind: FileKind, path: &Path) -> Self {
+        let path = path.to_owned();
+        Self { source, kind, path }
+    }
+
     /// Checks the magic and the version.
     pub(crate) fn new(source: R, kind: FileKind, path: &Path) -> Result<Self, Error> {
-        let path = path.to_owned();
-        let mut reader = Self { source, kind, path };
+        let mut reader = Self::inside(source, kind, path);
         let start = reader.at_most(MAGIC_BYTES as u64)?;
         match FileKind::starting_with(&start) {
             Some(found) if found == kind => {}

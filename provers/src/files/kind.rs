@@ -8,11 +8,13 @@ use super::secret_text::meaningful_lines;
 use crate::{Error, FileKind, Source};
 
 pub(super) const MAGIC_BYTES: usize = 14;
-pub(super) const MAGICS: [(FileKind, &[u8; MAGIC_BYTES]); 4] = [
+pub(super) const MAGICS: [(FileKind, &[u8; MAGIC_BYTES]); 6] = [
     (FileKind::Sealed, b"KEYPROOF-SEAL\0"),
     (FileKind::Proof, b"KEYPROOF-PROOF"),
     (FileKind::ProvingKey, b"KEYPROOF-PKEY\0"),
     (FileKind::VerifyingKey, b"KEYPROOF-VKEY\0"),
+    (FileKind::Job, b"KEYPROOF-JOB\0\0"),
+    (FileKind::Part, b"KEYPROOF-PART\0"),
 ];
 
 /// The first word of a key file, which is text.

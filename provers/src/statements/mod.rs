@@ -12,7 +12,7 @@ pub(crate) mod list;
 pub(crate) mod mac;
 pub(crate) mod member;
 pub(crate) mod openssl;
-mod parts;
+pub(crate) mod parts;
 mod permutation;
 pub(crate) mod relation;
 pub(crate) mod version;

@@ -28,6 +28,8 @@ pub(crate) struct Job<'a> {
     /// The hash of all that comes before the windows in the proof file.
     pub(crate) head_digest: [u8; 32],
     pub(crate) windows: &'a dyn Windows,
+    /// Where in the proof they start, if they are only some of its windows.
+    pub(crate) first_window: usize,
     pub(crate) progress: &'a dyn Progress,
 }
 

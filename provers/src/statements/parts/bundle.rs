@@ -7,8 +7,8 @@ use keyproof_ciphers::{Cipher, Key};
 use keyproof_gadgets::netlist::Netlist;
 
 use super::openings::Opening;
-use super::slots::{self, Quotation};
-use super::{derivation, passage};
+use super::slots::Quotation;
+use super::{derivation, passage, shapes};
 use crate::Error;
 use crate::files::sealed::{Fragment, SealedFile};
 use crate::statements::windows::{Form, Instance, Windows};
@@ -85,18 +85,14 @@ impl Windows for Bundle<'_> {
 
     fn shape(&self, window: usize) -> Vec<u8> {
         match self.windows[window] {
-            Window::Tag => vec![0],
-            Window::Member(..) => vec![1],
-            Window::Chunks(..) => vec![2],
+            Window::Tag => vec![shapes::TAG],
+            Window::Member(..) => vec![shapes::MEMBER],
+            Window::Chunks(..) => vec![shapes::CHUNKS],
         }
     }
 
     fn netlist(&self, window: usize) -> Result<Netlist, Error> {
-        match self.windows[window] {
-            Window::Tag => derivation::tag_netlist(self.form, self.file.cipher()),
-            Window::Member(..) => derivation::member_netlist(self.form, self.file.cipher()),
-            Window::Chunks(..) => slots::netlist(self.form, self.file.cipher()),
-        }
+        shapes::netlist(self.form, self.file.cipher(), &self.shape(window))
     }
 
     fn instance(&self, window: usize) -> Instance {

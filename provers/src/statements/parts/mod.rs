@@ -6,4 +6,5 @@ pub(super) mod function;
 pub(super) mod keyed;
 pub(super) mod openings;
 pub(super) mod passage;
+pub(crate) mod shapes;
 pub(super) mod slots;

@@ -124,7 +124,8 @@ impl Verifies for &Vole {
 
 /// What a window is tied to, beside its circuit and its public values.
 fn context(job: &Job, window: usize) -> Vec<u8> {
-    [&job.head_digest[..], &(window as u64).to_be_bytes()].concat()
+    let number = (job.first_window + window) as u64;
+    [&job.head_digest[..], &number.to_be_bytes()].concat()
 }
 
 /// Begins a stage, and deals out its windows.
