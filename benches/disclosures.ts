@@ -1,4 +1,4 @@
-/** Times whole commands that need no setup, and prints the table of docs/benchmarks.md. */
+/** Times whole commands that need no setup, and prints the figures of docs/benchmarks/disclosures.csv. */
 
 import { mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -1,4 +1,4 @@
-/** Measures build/verify.html beside the command, on Linux, and prints the table of docs/page.md. */
+/** Measures build/verify.html beside the command, on Linux, and prints the figures of docs/benchmarks/page.csv. */
 
 import assert from "node:assert/strict";
 import { rmSync, statSync, truncateSync, writeFileSync } from "node:fs";

@@ -1,4 +1,4 @@
-/** Finds dead links in the manual, and figures that have drifted from the page that they come from. */
+/** Finds dead links in the manual, figures that have drifted from their source, and too many words. */
 
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -26,38 +26,87 @@ function rows(page: string): string[][] {
   return lines.map((line) => line.slice(2, -2).replaceAll("`", "").split(" | "));
 }
 
-/** A rounded figure may be off by this factor. Times vary by half from run to run. */
-const SLACK = { s: 1.5, KB: 1.15 };
+/** The rows of a table in docs/benchmarks, by its headings. No cell has a comma. */
+function measured(name: string): Record<string, string | undefined>[] {
+  const lines = read(`docs/benchmarks/${name}.csv`).trim().split(/\r?\n/);
+  const [headings, ...body] = lines.map((line) => line.split(","));
+  return body.map((cells) => Object.fromEntries(headings.map((heading, i) => [heading, cells[i]])));
+}
 
-function compare(where: string, cell: string, milliseconds?: string, bytes?: string): void {
-  for (const unit of ["s", "KB"] as const) {
-    const source = unit === "s" ? milliseconds : bytes;
-    const stated = new RegExp(`([\\d.]+) ${unit}\\b`).exec(cell)?.[1];
-    const ratio = (1000 * Number(stated)) / Number(source?.replaceAll(",", ""));
-    if (!(Math.max(ratio, 1 / ratio) <= SLACK[unit])) {
-      faults.push(`${where} says ${stated} ${unit}, and docs/benchmarks.md has ${source} thousandths`);
-    }
+const disclosures = measured("disclosures");
+
+/** A rounded figure may be off by `slack`, as a factor. Times vary by half from run to run. */
+const UNITS = {
+  s: { scale: 1e3, slack: 1.5 },
+  KB: { scale: 1e3, slack: 1.15 },
+  MB: { scale: 1e6, slack: 1.15 },
+};
+
+/** Compares the first figure of that unit in `text` with the milliseconds or bytes of `source`. */
+function compare(where: string, text: string, unit: keyof typeof UNITS, source?: string): void {
+  const { scale, slack } = UNITS[unit];
+  const stated = new RegExp(`([\\d.]+) ${unit}\\b`).exec(text)?.[1];
+  const ratio = (scale * Number(stated)) / Number(source);
+  if (!(Math.max(ratio, 1 / ratio) <= slack)) {
+    faults.push(`${where} says ${stated} ${unit}, and docs/benchmarks has ${Number(source) / scale}`);
   }
 }
 
 function checkChoosing(): void {
-  const measured = rows("docs/benchmarks.md");
+  const blocks = [...disclosures, ...measured("blocks")];
   const table = rows("docs/choosing.md");
   const names = { "aes-256": "aes-256", lowmc: "lowmc-256-", speedy: "speedy-7-", mimc: "mimc5-" };
   for (const [name, start] of Object.entries(names)) {
     const cells = table.find(([first]) => first === name) ?? [];
     ["vole", "halo2", "Groth16"].forEach((system, column) => {
       if (name === "mimc" && system === "vole") return;
-      const row = measured.find(([claim, own]) => claim.includes(start) && own === system);
-      compare(`docs/choosing.md, for ${name} on ${system},`, cells[2 + column] ?? "", row?.[2], row?.[5]);
+      const row = blocks.find((row) => (row.claim ?? row.cipher)?.includes(start) && row.system === system);
+      const [where, cell] = [`docs/choosing.md, for ${name} on ${system},`, cells[2 + column] ?? ""];
+      compare(where, cell, "s", row?.prove_ms);
+      compare(where, cell, "KB", row?.proof_bytes);
     });
   }
 }
 
-const docs = readdirSync("docs", { recursive: true, encoding: "utf8" }).filter((name) =>
-  name.endsWith(".md"),
-);
-["README.md", "examples/dapp/README.md", ...docs.map((name) => join("docs", name))].forEach(checkLinks);
+function checkReadme(): void {
+  const memo = disclosures.find(({ claim }) => claim?.includes("struck names"));
+  const text = prose("README.md").replace(/\s+/g, " ");
+  const phrase = (pattern: RegExp) => pattern.exec(text)?.[0] ?? "";
+  compare("README.md, for proving,", phrase(/\S+ s to prove/), "s", memo?.prove_ms);
+  compare("README.md, for verifying,", phrase(/\S+ s to verify/), "s", memo?.verify_ms);
+  compare("README.md", phrase(/proof is \S+ MB/), "MB", memo?.proof_bytes);
+}
+
+/** The page repeats a few rows of the full table, which must be the same. */
+function checkHeadlines(): void {
+  const all = rows("docs/benchmarks.md").map((cells) => cells.map((cell) => cell.replaceAll(",", "")));
+  const full = disclosures.map((row) =>
+    [row.claim, row.system, row.prove_ms, row.verify_ms, row.proof_bytes].join(),
+  );
+  const headlines = all.filter(([, system]) => /^(vole|vole-small|halo2)$/.test(system));
+  if (headlines.length === 0) faults.push("docs/benchmarks.md has no rows of disclosures.csv");
+  for (const row of headlines.map((cells) => cells.join())) {
+    if (!full.includes(row)) faults.push(`docs/benchmarks.md has ${row}, and disclosures.csv does not`);
+  }
+}
+
+/** Counts as `wc -w` does, so code and the bars of tables count too. */
+function checkLength(what: string, pages: string[], limit: number): void {
+  const words = pages.flatMap((page) => read(page).match(/\S+/g) ?? []).length;
+  if (words > limit) faults.push(`${what} ${words} words, and may have ${limit}`);
+}
+
+function pagesIn(folder: string): string[] {
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  return names.filter((name) => name.endsWith(".md")).map((name) => join(folder, name));
+}
+
+const manual = ["README.md", ...pagesIn("docs")];
+[...manual, "examples/dapp/README.md"].forEach(checkLinks);
 checkChoosing();
+checkReadme();
+checkHeadlines();
+checkLength("The manual has", manual, 20_000);
+checkLength("The README and the guides have", ["README.md", ...pagesIn("docs/guides")], 5_000);
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

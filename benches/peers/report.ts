@@ -1,4 +1,4 @@
-/** Turns target/bench into the marked sections of docs/benchmarks.md, and the chart docs/peers.svg. */
+/** Turns target/bench into docs/benchmarks/*.csv, the marked sections of docs/benchmarks.md, and docs/peers.svg. */
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
@@ -35,20 +35,28 @@ for (const { circuit, curve, prover, measure, median_ms } of timings) {
 const cases = [...byName.values()];
 
 const whole = (milliseconds: number) => Math.round(milliseconds).toLocaleString("en");
-const ratio = (value: number) => `${value.toFixed(2)}×`;
+const ratio = (value: number) => value.toFixed(2);
 const fastestPeer = ({ ms }: Case) => Math.min(...PROVERS.slice(1).map((name) => ms[name]));
 
 const commands = JSON.parse(read("target/bench/commands.json")) as Commands;
 
-/** The first `names` columns are text, and the rest are numbers. */
-function markdown(names: number, headings: string[], rows: string[][]): string {
-  const alignments = headings.map((_, column) => (column < names ? "---" : "---:"));
-  return [headings, alignments, ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
+/** Headings, and then rows. No cell has a comma, and numbers are rounded to whole ones. */
+type Table = [string[], ...(string | number)[][]];
+
+function caseTable(needs: string, headings: string[], cells: (row: Case) => (string | number)[]): Table {
+  const rows = cases.filter(({ ms }) => needs in ms).map((row) => [row.circuit, row.curve, ...cells(row)]);
+  return [["circuit", "curve", ...headings], ...rows];
 }
 
-function table(needs: string, headings: string[], cells: (row: Case) => string[]): string {
-  const rows = cases.filter(({ ms }) => needs in ms).map((row) => [row.circuit, row.curve, ...cells(row)]);
-  return markdown(2, ["Circuit", "Curve", ...headings], rows);
+function csv(table: Table): string {
+  const text = (cell: string | number) => (typeof cell === "number" ? Math.round(cell) : cell);
+  return table.map((row) => `${row.map(text).join(",")}\n`).join("");
+}
+
+/** The least and the greatest value in a table's last column. */
+function range([, ...rows]: Table): string {
+  const values = rows.map((row) => Number(row.at(-1)));
+  return `${ratio(Math.min(...values))} to ${ratio(Math.max(...values))}`;
 }
 
 /** Each case has its own scale, on which the slowest native prover fills the width. */
@@ -83,50 +91,61 @@ function chart(): string {
   ].join("\n");
 }
 
-const sections: Record<string, string> = {
-  warm: table("keyproof", [...PROVERS, "Fastest peer ÷ keyproof"], (row) => [
-    ...PROVERS.map((name) => whole(row.ms[name])),
-    ratio(fastestPeer(row) / row.ms.keyproof),
-  ]),
-  early: table("no tables", ["keyproof", "Fastest peer ÷ keyproof"], (row) => [
-    whole(row.ms["no tables"]),
+const tables = {
+  "no-tables": caseTable("no tables", ["keyproof_ms", "fastest_peer_over_keyproof"], (row) => [
+    row.ms["no tables"],
     ratio(fastestPeer(row) / row.ms["no tables"]),
   ]),
-  cold: table("cold command", ["Whole command", "÷ a warm ark-groth16 proof"], ({ ms }) => [
-    whole(ms["cold command"]),
+  "with-tables": caseTable(
+    "keyproof",
+    [...PROVERS.map((name) => `${name}_ms`), "fastest_peer_over_keyproof"],
+    (row) => [...PROVERS.map((name) => row.ms[name]), ratio(fastestPeer(row) / row.ms.keyproof)],
+  ),
+  cold: caseTable("cold command", ["command_ms", "over_warm_ark-groth16"], ({ ms }) => [
+    ms["cold command"],
     ratio(ms["cold command"] / ms["ark-groth16"]),
   ]),
-  batch: table("batch", ["As a batch", "One by one", "Gain"], ({ ms }) => [
-    whole(ms.batch),
-    whole(ms["one by one"]),
+  batch: caseTable("batch", ["batch_ms", "one_by_one_ms", "gain"], ({ ms }) => [
+    ms.batch,
+    ms["one by one"],
     ratio(ms["one by one"] / ms.batch),
   ]),
-  blocks: markdown(
-    2,
-    ["Cipher", "System", "`prove`", "Its memory, MB", "`verify`", "Proof", "Proving key", "Verifying key"],
-    commands.blocks.map(({ cipher, system, prove, verify, bytes }) => [
-      ...[cipher, system],
-      ...[prove.ms, prove.megabytes, verify.ms].map(whole),
-      ...["proof", "pk", "vk"].map((file) => (file in bytes ? whole(bytes[file]) : "none")),
+  blocks: [
+    "cipher system prove_ms prove_mb verify_ms proof_bytes proving_key_bytes verifying_key_bytes".split(" "),
+    ...commands.blocks.map(({ cipher, system, prove, verify, bytes }) => [
+      ...[cipher, system, prove.ms, prove.megabytes, verify.ms],
+      ...["proof", "pk", "vk"].map((file) => (file in bytes ? bytes[file] : "")),
     ]),
-  ),
-  excerpts: markdown(
-    2,
-    ["Cipher", "System", "Bytes", "`prove`", "Ten times the bytes", "Ratio", "Memory of each, MB"],
-    commands.excerpts.map(({ cipher, system, bytes, short, long }) => [
-      ...[cipher, system, ...[bytes, short.ms, long.ms].map(whole)],
-      ...[ratio(long.ms / short.ms), `${whole(short.megabytes)}, ${whole(long.megabytes)}`],
+  ],
+  excerpts: [
+    "cipher system bytes prove_ms ten_times_the_bytes_ms ratio prove_mb ten_times_the_bytes_mb".split(" "),
+    ...commands.excerpts.map(({ cipher, system, bytes, short, long }) => [
+      ...[cipher, system, bytes, short.ms, long.ms],
+      ...[ratio(long.ms / short.ms), short.megabytes, long.megabytes],
     ]),
-  ),
-  sealing: markdown(
-    1,
-    ["Cipher", "MiB", "`seal`, MB/s", "÷ OpenSSL's time", "`open`, MB/s", "÷ OpenSSL's time", "Memory, MB"],
-    commands.sealing.map(({ cipher, bytes, seal, open, openssl }) => [
-      ...[cipher, whole(bytes / 2 ** 20)],
-      ...[seal, open].flatMap(({ ms }) => [whole(bytes / ms / 1e3), ratio(ms / openssl.ms)]),
-      whole(Math.max(seal.megabytes, open.megabytes)),
+  ],
+  sealing: [
+    "cipher mib seal_mb_per_s seal_over_openssl_time open_mb_per_s open_over_openssl_time memory_mb".split(
+      " ",
+    ),
+    ...commands.sealing.map(({ cipher, bytes, seal, open, openssl }) => [
+      ...[cipher, bytes / 2 ** 20],
+      ...[seal, open].flatMap(({ ms }) => [bytes / ms / 1e3, ratio(ms / openssl.ms)]),
+      Math.max(seal.megabytes, open.megabytes),
     ]),
-  ),
+  ],
+} satisfies Record<string, Table>;
+for (const [name, table] of Object.entries(tables)) {
+  writeFileSync(packagePath(`docs/benchmarks/${name}.csv`), csv(table));
+}
+
+const sections: Record<string, string> = {
+  ratios: [
+    `- [As the command proves](benchmarks/no-tables.csv), we are ${range(tables["no-tables"])} times as fast as the fastest peer.`,
+    `- [With tables](benchmarks/with-tables.csv), we are ${range(tables["with-tables"])} times as fast.`,
+    `- [A cold command](benchmarks/cold.csv) takes ${range(tables.cold)} times as long as a warm ark-groth16 proof.`,
+    `- [Verifying 64 proofs as a batch](benchmarks/batch.csv) is ${range(tables.batch)} times as fast as one by one.`,
+  ].join("\n"),
   machine: `Medians of ${process.env.KEYPROOF_BENCH_ROUNDS} rounds on ${availableParallelism()} threads: ${cpus()[0].model}.`,
 };
 const page = read("docs/benchmarks.md").replace(

@@ -1,6 +1,8 @@
 //! LowMC (Albrecht, Rechberger, Schneider, Tiessen and Zohner), for any (n, k, m, r).
 //!
 //! Bit i of the paper's state is the bit of weight 2^i.
+//!
+//! The key matrices take k bits a row from the generator, where the paper's appendix steps by n.
 
 mod grain;
 mod rounds;

@@ -2,6 +2,8 @@
 //!
 //! An [`Instance`] has the constants of gnark or of circomlib. [`Mimc::new`] takes your own.
 //!
+//! `mimc5-pallas` is gnark's construction in halo2's field.
+//!
 //! ```
 //! use ark_bn254::Fr;
 //! use keyproof_ciphers::mimc::{Instance, Mimc, keccak_chain};

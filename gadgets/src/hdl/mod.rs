@@ -10,6 +10,28 @@
 //!
 //! Wherever a simulator and a synthesiser may part, such as a decision on an X, a read out of range
 //! or a latch, the gates give X. So an output that is never X is the same for both.
+//!
+//! # The Verilog that is accepted
+//!
+//! Widths are the standard's. What is not listed here is refused.
+//!
+//! | Accepted | Provided that |
+//! | --- | --- |
+//! | Modules, packages, parameters, `generate`, `assign`, logic gates | Each bit has one driver, or is a `wand` or `wor` |
+//! | `always @*`, `always_comb`, `always @(a or b)` | The list has all that the block reads, and it makes no latch that an output needs |
+//! | `always @(posedge clk)`, `always_ff`, with an asynchronous reset | A register assigned with `=` is read only inside its block. Its `<=` always has one delay, of at most 100 ns. |
+//! | `if`, `case`, `casez`, `casex` | A label's X, Z or `?` is a wildcard |
+//! | `full_case`, `parallel_case`, `unique case`, `priority case` | The claim is true |
+//! | `for`, `while`, `repeat` | Only a `for` loop's head changes its counter, which never wraps round |
+//! | Functions and tasks | They read changing signals through arguments. One with wildcards is not called with constants. |
+//! | Operators, `===` included; indices; constant system functions | No X reaches an output: from a literal, an index that overflows or is out of range, or a division by zero |
+//! | `initial`, `$readmemh` | They set constants or a ROM. A register's first value counts as X. |
+//! | Macros, includes, `translate_off` | Icarus, Verilator and synthesis get the same gates |
+//! | `$display`, `$error`, assertions | They only report. The proof leaves them out. |
+//!
+//! The importer also takes a written X as a don't-care, and ignores the delay of an `assign`. Its
+//! gates come from Yosys's synthesis, and must agree with the reader on every input of up to 16
+//! bits, or else on 4,096 random ones.
 
 mod aig;
 mod design;

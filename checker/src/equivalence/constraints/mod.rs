@@ -6,7 +6,19 @@
 //!
 //! Nothing here is shared with the lowerings, and the field arithmetic is the audit's. Every rule
 //! is exact, and every constraint must be accounted for, so a shape that no rule knows ends the
-//! proof with a reason. `docs/proofs.md` tells the method.
+//! proof with a reason. `docs/proofs.md` says what the proof trusts.
+//!
+//! # The method
+//!
+//! 1. The checker solves each wire from wires that it already knows, and shows that exactly one
+//!    value fits.
+//! 2. It reads a sum of bits as XORs, once it has shown that the sum cannot overflow. For an S-box
+//!    it tries every input with every output.
+//! 3. That leaves a circuit of bits. It finds the cipher's S-boxes there by their truth tables, and
+//!    each output bit must be the same XOR of S-box outputs and input bits as in the cipher.
+//! 4. Every constraint that is left must always hold.
+//!
+//! MiMC has no bits. Each round's wires are polynomials, and one must equal (x + k + c)^e.
 
 mod agenda;
 mod bits;

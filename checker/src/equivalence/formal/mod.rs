@@ -3,6 +3,10 @@
 //! The core's gates are unrolled, as the testbench drives them, into functions of the key and the
 //! input. Sampling finds most faults. The sweep then finds the cipher's S-boxes in those functions,
 //! which proves most cores. What is left goes to a SAT solver, and all that it finds is replayed.
+//!
+//! The sweep goes by what an S-box computes, so it may be a case table, a ROM, a T-table or gates.
+//! The core is proved if each output bit is the right XOR of S-box outputs, key bits and block
+//! bits.
 
 mod drive;
 mod machine;

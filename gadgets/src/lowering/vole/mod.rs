@@ -1,8 +1,44 @@
 //! From a Boolean netlist to the witness bits and constraints of VOLE-in-the-head.
-//! `docs/vole-gates.md` has the rules, which are part of the proof format.
+//! The rules below are part of the proof format. To *commit* a bit is to put it in the witness.
 //!
 //! XOR is free, and each table commits its outputs and checks them. A [`Program`] is an arithmetic
 //! circuit over any field that contains GF(2^8), and [`Program::walk`] runs it on a [`Machine`].
+//!
+//! # What is committed
+//!
+//! The witness starts with the secret inputs. XORs and matrices are free. Every other gate is a
+//! *table*, such as an S-box or an AND. A table commits its outputs, less any that is an XOR of its
+//! inputs and its other outputs. Gates that no output needs are dropped.
+//!
+//! | Table | Bits | Checked by | Degree |
+//! | --- | --- | --- | --- |
+//! | Quadratic outputs: AND, LowMC, Ascon | its outputs | each output's polynomial | 2 |
+//! | One that its quadratic relations define: SPEEDY, GIFT, PRESENT | its outputs | the first 64 such relations, if trying every pair of input and output shows that they admit no false one | 2 |
+//! | Inversion in GF(2^8) between affine maps: AES | 8 | u²y = u and uy² = y, where u and y are the input and the output with those maps undone | 2 |
+//! | The same, by its norm | 4 | n = u^-17 lies in GF(16). The output is taken to be y = n u^16, and u²y = u. | 3 |
+//! | Any other | its outputs | each output's polynomial | up to 8 |
+//!
+//! The norm is used where a table's inputs have degree 1 and do not come from the key alone, and
+//! its outputs reach only other inversions. For AES that is every second round. At u = 0 the norm
+//! is free, and the output is 0 whatever it is.
+//!
+//! Each use of a cipher is a *call* of its *template*. The template's *key section*, which depends
+//! on the key alone, is committed once for each key. Each output of a call replaces the last
+//! committed bit that it depends on by XOR, and costs nothing if it is public. So a last round is
+//! free, and a hidden output bit costs one bit. Every public output is compared with what the gates
+//! give, whether or not it replaced a bit.
+//!
+//! In a Bristol or Verilog circuit, S-boxes are sought behind the ANDs, from the last one back, for
+//! as long as that finds large ones. They are used if they save 1,024 bits or more. Every other AND
+//! costs one bit.
+//!
+//! # The constraints
+//!
+//! Equations over GF(2) share a constraint, up to 128 of them, with equation k times x^k. Those
+//! over GF(2^8), which lies in GF(2^128) as in FAEST, share one up to 16. A table's equations are
+//! never split. Constraints come in the order of the calls; the outputs' come last, 128 to each. A
+//! call starts with its key section's constraints, unless that template's previous call had the
+//! same key. When an earlier key returns, they repeat on the same witness bits.
 
 mod code;
 mod digest;

@@ -1,4 +1,14 @@
 //! Tells the kinds of key file apart, and reads and writes our own.
+//!
+//! The integers, the version, the system and the statement are written as in `docs/formats.md`.
+//!
+//! A verifying key is `KEYPROOF-VKEY\0`, the version, the system and statement as in a proof, and
+//! three lists of points: alpha; beta, gamma and delta in G2; one for the constant and one for each
+//! public signal. A list is a `u32` count and the points as in a `.zkey`: x then y, each part
+//! little-endian in Montgomery form and below the modulus, with zeros for infinity.
+//!
+//! A proving key is `KEYPROOF-PKEY\0` and the same; then the lists beta and delta in G1, A, B in
+//! G1, B in G2, H and L of ark-groth16's `ProvingKey`; then the BLAKE3 of all before it.
 
 use std::io::{self, BufReader, Read};
 use std::path::Path;

@@ -1,3 +1,9 @@
+//! The Groth16 prover.
+//!
+//! About half of its time is the sum over the quotient. Points of equal wires are added first, in
+//! affine batches; additions and FFTs run eight at a time in floating-point vectors; and
+//! re-randomising the proof saves computing B in G1.
+
 use std::array::from_fn;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, RwLock};

@@ -1,4 +1,8 @@
 //! Random faults in the matrices, and in the gates, tables and copies.
+//!
+//! A fault is a changed coefficient, wire, table row or copy, or a dropped constraint or gate. None
+//! may be proved. The few further changes that are proved, such as a constraint multiplied by two,
+//! are shown to leave the equations tied to the output as they were.
 
 use std::cell::LazyCell;
 

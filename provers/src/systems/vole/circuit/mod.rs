@@ -1,8 +1,28 @@
-//! Proofs that a [`Program`] has a witness. `docs/vole-gates.md` has its constraints.
+//! Proofs that a [`Program`] has a witness. `gadgets/src/lowering/vole/mod.rs` has its constraints.
 //!
 //! Divided by delta, a witness bit's key is w + vt, with t = 1/delta. A constraint f of degree d has
 //! the value delta^d f(w + vt), so the verifier runs the program once, on those points. The prover
 //! needs the coefficients of f(w + vt) in t: it runs the same code at d values of t, and interpolates.
+//!
+//! # The statement
+//!
+//! This is part of the proof format. A window's statement is the BLAKE3 of these fields, each after
+//! its length. Lengths and numbers take 8 bytes, little-endian.
+//!
+//! 1. `keyproof vole circuit 1`; `128f` or `128s`; the degree; the number of witness bits.
+//! 2. The BLAKE3 of the circuit's ports, its gates and each choice of the lowering, as
+//!    `gadgets/src/lowering/vole/digest.rs` records them.
+//! 3. The public inputs, then the outputs: for each list its count, and then each value,
+//!    big-endian, in whole bytes.
+//! 4. The context, as `statements/mod.rs` gives it under "Windows on VOLE".
+//!
+//! The order of the witness and the digest follow the gadget's own order of gates, so a second
+//! verifier takes its circuits from `keyproof-gadgets`, as one for halo2 must.
+//!
+//! # Where the time goes
+//!
+//! For one block, most is SHAKE over the tree's leaves, and AES. For a long statement, most is
+//! running the circuit on tags, three times for AES.
 
 mod evaluate;
 mod interpolate;

@@ -1,5 +1,5 @@
-//! A second prover, written as `docs/vole.md` reads: whole streams, a bit or a product at a time,
-//! and none of the first one's code.
+//! A second prover, written as the comment in `../mod.rs` reads: whole streams, a bit or a product
+//! at a time, and none of the first one's code.
 
 use std::collections::BTreeSet;
 
