@@ -11,7 +11,7 @@ use super::{Failure, Outcome, Ui};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  keyproof export bristol --cipher lowmc -o lowmc.txt\n  keyproof export bristol core.v -o core.txt"
+    after_help = "Examples:\n  keyproof export bristol --cipher lowmc -o lowmc.txt\n  keyproof export bristol --cipher aes-128 --share-xors -o aes.txt\n  keyproof export bristol core.v -o core.txt"
 )]
 pub struct Args {
     /// A bit cipher, a permutation or ascon-aead128
@@ -24,6 +24,9 @@ pub struct Args {
     format: CircuitArgs,
     #[command(flatten)]
     lengths: Lengths,
+    /// Search for fewer XORs, by sharing sub-sums. Takes seconds, and adds no ANDs or AND depth
+    #[arg(long)]
+    share_xors: bool,
     /// Where to write it
     #[arg(short, long = "out", value_name = "FILE")]
     output: PathBuf,
@@ -46,6 +49,10 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
         }
         (None, Some(path)) => (path.display().to_string(), args.format.read(path)?),
         (None, None) => return Err(Failure::usage("name a cipher with --cipher, or a circuit")),
+    };
+    let circuit = match args.share_xors {
+        true => circuit.with_shared_xors()?,
+        false => circuit,
     };
     output.append_with(|out| circuit.write_bristol(out))?;
     output.commit()?;

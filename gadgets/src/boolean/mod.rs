@@ -23,6 +23,7 @@ mod evaluator;
 mod expand;
 mod import;
 mod measure;
+mod share;
 mod simplify;
 mod yosys;
 

@@ -55,6 +55,43 @@ fn any_circuit_survives_writing_and_reading() {
 }
 
 #[test]
+fn sharing_keeps_the_function_of_any_circuit_and_adds_no_cost() {
+    let random = &mut seeded(11);
+    let (mut before, mut after) = (0, 0);
+    for _ in 0..300 {
+        let circuit = random_circuit(random);
+        let shared = circuit.with_shared_xors().unwrap();
+        let [a, b] = [0, 1].map(|i| 1u64 << circuit.input_widths()[i]);
+        for inputs in (0..a * b).map(|x| [(x % a).into(), (x / a).into()]) {
+            assert_eq!(shared.evaluate(&inputs), circuit.evaluate(&inputs));
+        }
+        for cost in [Circuit::ands, Circuit::and_depth, Circuit::xors] {
+            assert!(cost(&shared) <= cost(&circuit));
+        }
+        (before, after) = (before + circuit.xors(), after + shared.xors());
+    }
+    assert!(after < before);
+}
+
+#[test]
+fn sharing_beats_the_published_aes_circuit_and_thins_dense_matrices() {
+    // SCALE-MAMBA's aes_128.txt has 28,176 XORs. LowMC should lose a sixth.
+    for (name, most) in [("aes-128", 28_176), ("lowmc-129-129-43-4", 30_000)] {
+        let gadget = ciphers::encryption(&name.parse().unwrap()).unwrap();
+        let plain = Circuit::from_netlist(&gadget).unwrap();
+        let text = bristol_text(&plain.with_shared_xors().unwrap());
+        let xors = text.matches("XOR").count();
+        assert!(xors <= most, "{name}: {xors}");
+        let shared = Circuit::from_bristol(&text).unwrap();
+        assert!(shared.ands() <= plain.ands() && shared.and_depth() <= plain.and_depth());
+        for [key, plaintext, ciphertext] in vectors(name, ["key", "plaintext", "ciphertext"]) {
+            let found = shared.evaluate(&[hex(&key), hex(&plaintext)]).unwrap();
+            assert_eq!(found, [hex(&ciphertext)]);
+        }
+    }
+}
+
+#[test]
 fn every_gate_of_bristol_fashion_is_read() {
     let text = "5 10\n2 2 2\n2 2 4\n4 2 0 1 2 3 4 5 MAND\n1 1 1 6 EQ\n1 1 0 7 EQ\n1 1 0 8 EQW\n1 1 3 9 INV";
     let circuit = Circuit::from_bristol(text).unwrap();
