@@ -1,4 +1,11 @@
 //! One long proof, made by many processes.
+//!
+//! With the words of `docs/formats.md`, a *job* is `KEYPROOF-JOB\0\0` and the version; the proof's
+//! head, from its system on; a `string` for each window, as `stored.rs` lays it out; the job's
+//! digest; and a `u32` count of the key's values, with 32 bytes for each.
+//!
+//! A *part* is `KEYPROOF-PART\0` and the version; its job's digest; its first window and the end of
+//! its windows (`u32`); their proofs, as in a proof file; and the BLAKE3 of all that.
 
 mod part;
 mod stored;

@@ -13,7 +13,8 @@ use crate::{Error, FileKind, ProofHead};
 /// No cipher that may seal has a longer block or key.
 pub(super) const MAX_VALUE_BYTES: usize = 32;
 
-/// Four lists of strings, of which the first is the shape alone.
+/// Four lists, each a `u32` count and that many `string`s: the shape alone, the public inputs, the
+/// outputs and the subject.
 pub(super) fn record(windows: &dyn Windows, window: usize) -> Vec<u8> {
     let instance = windows.instance(window);
     let bytes = |value: &Value| value.to_be_bytes(value.bit_length().div_ceil(8));

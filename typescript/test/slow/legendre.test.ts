@@ -54,7 +54,9 @@ test("its constraints take the bits of Ethereum's challenges, and no forgery in 
   const elements = range(13).map(BigInt);
   for (const sum of elements) {
     const accepted = elements.filter((bit) =>
-      elements.some((root) => elements.some((square) => holdsModulo(r1cs, 13n, [1n, bit, sum, 0n, root, square]))),
+      elements.some((root) =>
+        elements.some((square) => holdsModulo(r1cs, 13n, [1n, bit, sum, 0n, root, square])),
+      ),
     );
     const isSquare = elements.some((root) => (root * root) % 13n === sum);
     assert.deepEqual(accepted, sum === 0n ? [] : [BigInt(isSquare)]);
