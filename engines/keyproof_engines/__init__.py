@@ -1,0 +1,1 @@
+"""keyproof's circuits on other people's MPC, FHE and cluster engines."""

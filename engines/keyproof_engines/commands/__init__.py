@@ -1,0 +1,1 @@
+"""One module for each command of engines/run, with `add_arguments(parser)` and `run(arguments)`."""

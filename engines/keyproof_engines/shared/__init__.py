@@ -1,0 +1,1 @@
+"""Secret sharing on MPyC."""
