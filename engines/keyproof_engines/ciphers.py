@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from . import keyproof, prfs
 from .circuit import Circuit, parse_export
-from .errors import BadInput
+from .errors import BadInput, say
 from .files import scratch
 
 Cipher = Circuit | prfs.Prf
@@ -48,7 +48,9 @@ def load(choice: Choice, fewest_xors: bool = False) -> Cipher:
         raise BadInput("--msb-first and --key-input go with --circuit")
     if choice.cipher in (None, OWN_CIRCUIT):
         raise BadInput("name a cipher with --cipher, or a Bristol file with --circuit")
-    name, _ = full_name(str(choice.cipher))
+    name, warning = full_name(str(choice.cipher))
+    if warning:
+        say(warning)
     return prfs.find(name) or _export(name, [*options, f"--cipher={name}"], None)
 
 

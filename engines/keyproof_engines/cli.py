@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import resource
 import signal
 import sys
 from typing import NoReturn
@@ -49,6 +50,8 @@ def _stop(number: int, _frame: object) -> NoReturn:
 
 
 def main() -> int:
+    # A core dump would hold keys.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)

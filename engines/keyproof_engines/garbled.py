@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain
 
 from .circuit import AND, XOR, Circuit, Gate
-from .errors import BadInput, Failure
+from .errors import Failure
 from .keyproof import ENGINES
 from .mesh import Mesh
 from .parties import Inputs, Roles
@@ -26,8 +26,11 @@ _ANSWER = struct.Struct("<II")
 
 
 class Garbled:
+    fewest_parties = 2
+
     def __init__(self, circuit: Circuit) -> None:
         self.circuit = circuit
+        self.most_blocks = max(1, MOST_GATES // (circuit.input_count + len(circuit.gates)))
         self.needs_key = bool(circuit.key)
         self.task = f"garbled {circuit.digest}"
 
@@ -51,8 +54,6 @@ def _words(words: Sequence[int]) -> bytes:
 
 def _lay_out(circuit: Circuit, roles: Roles, parties: int) -> tuple[list[int], list[Gate], list[int]]:
     """Each party's number of inputs, and gates that XOR the shares and then encrypt every block."""
-    if roles.block_count * len(circuit.gates) > MOST_GATES:
-        raise BadInput(f"garbling takes {MOST_GATES // len(circuit.gates)} blocks of this circuit at most")
     key_bits, block_bits = width(circuit.key), width(circuit.block)
     key_widths = [key_bits * (party in roles.key_holders) for party in range(parties)]
     widths = key_widths.copy()

@@ -20,6 +20,8 @@ def binary() -> str:
         raise BadInput(f"KEYPROOF is {named}, which is not a program")
     built = ENGINES.parent / "target/release/keyproof"
     if not built.exists():
+        if installed := shutil.which("keyproof"):
+            return installed
         say("Building keyproof, which takes some minutes. To use another copy, set KEYPROOF.")
         if subprocess.run([ENGINES / "install", "keyproof"], stdin=subprocess.DEVNULL).returncode:
             raise Failure("keyproof could not be built")

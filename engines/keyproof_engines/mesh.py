@@ -31,11 +31,18 @@ def listen(address: Address) -> socket.socket:
         raise BadInput(f"cannot listen on {address}: {error.strerror}") from None
 
 
+@dataclass(frozen=True)
+class _Wait:
+    future: "asyncio.Future[bytes]"
+    timer: asyncio.TimerHandle
+    length: int | None
+
+
 @dataclass
 class _Link:
     writer: asyncio.StreamWriter
     unread: dict[int, tuple[int, bytes]] = field(default_factory=dict)
-    awaited: dict[int, tuple["asyncio.Future[bytes]", asyncio.TimerHandle]] = field(default_factory=dict)
+    awaited: dict[int, _Wait] = field(default_factory=dict)
 
 
 class Mesh:
@@ -111,20 +118,21 @@ class Mesh:
             writer.write(HEADER.pack(tag, self.rounds + 1, len(payload)) + payload)
         self.bytes_sent += HEADER.size + len(payload)
 
-    def receive(self, party: int, tag: int) -> "asyncio.Future[bytes]":
-        """The future never fails: `guard` does instead."""
+    def receive(self, party: int, tag: int, length: int | None = None) -> "asyncio.Future[bytes]":
+        """A message, of that `length` if one is given. The future never fails: `guard` does instead."""
         loop = asyncio.get_running_loop()
         future: asyncio.Future[bytes] = loop.create_future()
         reason = f"{self._name(party)} sent no expected message within {self._timeout:g} s"
-        self._links[party].awaited[tag] = future, loop.call_later(self._timeout, self.fail, reason)
-        loop.call_soon(self._deliver, self._links[party], tag)
+        timer = loop.call_later(self._timeout, self.fail, reason)
+        self._links[party].awaited[tag] = _Wait(future, timer, length)
+        loop.call_soon(self._deliver, party, tag)
         return future
 
-    async def exchange(self, tag: int, payload: bytes) -> list[bytes]:
+    async def exchange(self, tag: int, payload: bytes, length: int | None = None) -> list[bytes]:
         """Every party's payload, in order."""
         for party in self.others:
             self.send(party, tag, payload)
-        payloads = await asyncio.gather(*(self.receive(party, tag) for party in self.others))
+        payloads = await asyncio.gather(*(self.receive(party, tag, length) for party in self.others))
         return [*payloads[: self.me], payload, *payloads[self.me :]]
 
     def _name(self, party: int) -> str:
@@ -164,19 +172,22 @@ class Mesh:
                     self.fail(f"{self._name(party)} sent something that is not a message of the protocol")
                     return
                 link.unread[tag] = round_, await reader.readexactly(length)
-                self._deliver(link, tag)
+                self._deliver(party, tag)
                 hint = ""
         except (asyncio.IncompleteReadError, OSError):
             await asyncio.sleep(HANG_UP_GRACE)
             self.fail(f"{self._name(party)} hung up{hint}")
 
-    def _deliver(self, link: _Link, tag: int) -> None:
+    def _deliver(self, party: int, tag: int) -> None:
+        link = self._links[party]
         if tag in link.unread and tag in link.awaited:
-            (round_, payload), (future, timer) = link.unread.pop(tag), link.awaited.pop(tag)
-            timer.cancel()
+            (round_, payload), wait = link.unread.pop(tag), link.awaited.pop(tag)
+            wait.timer.cancel()
             self.rounds = max(self.rounds, round_)
-            if not future.done():
-                future.set_result(payload)
+            if wait.length not in (None, len(payload)):
+                self.fail(f"{self._name(party)} sent a message that does not fit the protocol")
+            elif not wait.future.done():
+                wait.future.set_result(payload)
 
 
 def _certificate(writer: asyncio.StreamWriter) -> bytes:

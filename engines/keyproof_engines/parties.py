@@ -14,7 +14,7 @@ from typing import Protocol
 from . import identity
 from .errors import BadInput, Failure
 from .identity import Address, Identity, Peer
-from .keys import Label, Share
+from .keys import MOST_PARTIES, Label, Share
 from .mesh import FAREWELL, GREETING, Mesh, listen
 from .processes import run_all
 from .values import MOST_BLOCKS, Values
@@ -50,6 +50,8 @@ class Result:
 
 
 class Engine(Protocol):
+    fewest_parties: int
+    most_blocks: int
     needs_key: bool
     task: str
     """The engine, the protocol and the circuit's digest, on which the parties must agree."""
@@ -68,18 +70,17 @@ def run_one(
 
     async def take_part() -> Result:
         engine.prepare(mesh)
-        # MPyC stops the loop when a message makes no sense. Its own handler might print shares.
-        reason = "a party sent a message that does not fit the protocol"
+        # A stranger's failed handshake is no fault of the parties.
         asyncio.get_running_loop().set_exception_handler(lambda *_: None)
         await mesh.connect(listener)
         roles = await _greet(mesh, engine, inputs)
+        # MPyC stops the loop when a message makes no sense. Its own handler might print shares.
+        reason = "a party sent a message that does not fit the protocol"
         asyncio.get_running_loop().set_exception_handler(lambda *_: mesh.fail(reason))
         start, cpu, mesh.rounds = time.perf_counter(), _cpu_seconds(), 0
         outputs = await engine.compute(mesh, roles, inputs)
         own = _COSTS.pack(mesh.bytes_sent, mesh.rounds, round(1000 * (_cpu_seconds() - cpu)))
-        farewells = await mesh.exchange(FAREWELL, own)
-        if any(len(farewell) != _COSTS.size for farewell in farewells):
-            raise Failure(reason)
+        farewells = await mesh.exchange(FAREWELL, own, _COSTS.size)
         sent, rounds, milliseconds = zip(*map(_COSTS.unpack, farewells), strict=True)
         return Result(outputs, time.perf_counter() - start, sum(milliseconds) / 1000, sum(sent), max(rounds))
 
@@ -93,7 +94,6 @@ def run_one(
 
 def run_locally(engine: Engine, inputs: Sequence[Inputs], timeout: float) -> Result:
     """The last party's result. The parties use TLS as ever, with certificates that last for this run."""
-    _check_shares([each.share.label for each in inputs if each.share], engine.needs_key)
     identities = [identity.generate() for _ in inputs]
     listeners = [listen(Address("127.0.0.1", 0)) for _ in inputs]
     peers = [Peer(Address(*s.getsockname()), me.pin) for s, me in zip(listeners, identities, strict=True)]
@@ -127,16 +127,27 @@ async def _greet(mesh: Mesh, engine: Engine, inputs: Inputs) -> Roles:
                 raise Failure(f"party {party + 1} sent something that is not a greeting")
         if blocks_held:
             blocks[party] = blocks_held
-    _check_shares(list(labels.values()), engine.needs_key)
+    check_shares(list(labels.values()), engine.needs_key)
     if len(blocks) != 1:
         raise BadInput(f"exactly one party must give blocks, and {len(blocks)} did")
     ((receiver, block_count),) = blocks.items()
     if not 0 < block_count <= MOST_BLOCKS:
         raise Failure(f"party {receiver + 1} asked for {block_count} blocks; the limit is {MOST_BLOCKS}")
+    check_batch(engine, block_count)
     return Roles(list(labels), receiver, block_count)
 
 
-def _check_shares(labels: Sequence[Label], needs_key: bool) -> None:
+def check_count(engine: Engine, parties: int) -> None:
+    if not engine.fewest_parties <= parties <= MOST_PARTIES:
+        raise BadInput(f"this engine needs {engine.fewest_parties} to {MOST_PARTIES} parties, not {parties}")
+
+
+def check_batch(engine: Engine, blocks: int) -> None:
+    if blocks > engine.most_blocks:
+        raise BadInput(f"the batch has {blocks:,} blocks, and the limit here is {engine.most_blocks:,}")
+
+
+def check_shares(labels: Sequence[Label], needs_key: bool) -> None:
     if needs_key != bool(labels):
         raise BadInput("no party gave --key" if needs_key else "a party gave a key, and the circuit has none")
     if len({(label.count, label.split) for label in labels}) > 1:

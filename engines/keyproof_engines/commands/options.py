@@ -4,13 +4,14 @@ import argparse
 import json
 from collections.abc import Callable, Mapping, Sequence
 
-from .. import ciphers
+from .. import ciphers, prfs
 from ..ciphers import Cipher
 from ..errors import BadInput, say
 from ..files import meaningful_lines, read_text
 from ..values import MOST_BLOCKS, Values, format_values, parse_values
 
 MOST_BLOCKS_FILE_BYTES = 1 << 22
+PRF_NAMES = f", or {', '.join(prfs.NAMED)}; legendre-bit-P and legendre-field-P take a prime P in decimal"
 
 
 def between(least: int, most: int) -> Callable[[str], int]:
@@ -20,6 +21,11 @@ def between(least: int, most: int) -> Callable[[str], int]:
         return int(text)
 
     return parse
+
+
+def check_one_reads_stdin(*paths: str | None) -> None:
+    if paths.count("-") > 1:
+        raise BadInput("only one input can be -")
 
 
 def add_cipher(parser: argparse.ArgumentParser, more_names: str = "") -> None:

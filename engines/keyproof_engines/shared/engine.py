@@ -12,14 +12,20 @@ from .runtime import Runtime
 
 MOST_PRODUCTS = 1 << 21
 MOST_WIRES = 1 << 30
+# The Legendre PRF takes two exponentiations for each, with no message between to show that a party lives.
+MOST_KEY_USES = 1 << 16
 
 
 class Shared:
+    fewest_parties = 3
+    """Between two, Shamir's threshold is 0, and each share is the secret itself."""
+
     def __init__(self, cipher: Cipher, protocol: str | None) -> None:
         if protocol is not None and not isinstance(cipher, Mimc):
             raise BadInput("--protocol is for MiMC alone")
         self.cipher = cipher
         self.protocol = protocol or "basic"
+        self.most_blocks = _most_blocks(cipher)
         self.needs_key = bool(cipher.key)
         self.task = f"shared {self.protocol} {cipher.digest}"
 
@@ -27,17 +33,16 @@ class Shared:
         self.runtime = Runtime(mesh)
 
     async def compute(self, mesh: Mesh, roles: Roles, inputs: Inputs) -> list[Values]:
-        if roles.block_count > (most := self._most_blocks()):
-            raise BadInput(f"a batch of {self.cipher.name} has {most} blocks at most")
         await self.runtime.start()
         if isinstance(self.cipher, Circuit):
             return await boolean.encrypt(self.runtime, self.cipher, len(mesh.peers), roles, inputs)
         return await arithmetic.encrypt(self.runtime, self.cipher, self.protocol, roles, inputs)
 
-    def _most_blocks(self) -> int:
-        cipher = self.cipher
-        if isinstance(cipher, Circuit):
-            products = cipher.input_count + sum(kind == AND for kind, _, _ in cipher.gates)
-            return max(1, min(MOST_PRODUCTS // products, MOST_WIRES // (1 + len(cipher.gates))))
-        products = cipher.rounds * (cipher.exponent - 1) if isinstance(cipher, Mimc) else 4 * len(cipher.key)
-        return MOST_PRODUCTS // products
+
+def _most_blocks(cipher: Cipher) -> int:
+    if isinstance(cipher, Circuit):
+        products = cipher.input_count + sum(kind == AND for kind, _, _ in cipher.gates)
+        return max(1, min(MOST_PRODUCTS // products, MOST_WIRES // (1 + len(cipher.gates))))
+    if isinstance(cipher, Mimc):
+        return MOST_PRODUCTS // (cipher.rounds * (cipher.exponent - 1))
+    return MOST_KEY_USES // len(cipher.key)

@@ -4,6 +4,7 @@ This is the only file that reaches into MPyC, whose version is pinned. It works 
 elements of MPyC's fields: sums and public multiples of shares are shares, and the rest is MPyC's protocols.
 """
 
+import asyncio
 import os
 import sys
 from collections.abc import Sequence
@@ -11,7 +12,6 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
-from ..errors import Failure
 from ..mesh import SETUP, Mesh
 
 Element = Any
@@ -28,10 +28,11 @@ class Runtime:
         self._mesh = mesh
         self._module = mpyc.runtime
         self._mpc = mpyc.runtime.mpc
+        self._message_bytes = 0
         # Unpickling would let a party run code here. Lists of shares travel as plain integers.
         self._module.pickle = None
         for party in mesh.others:
-            channel = SimpleNamespace(send=partial(mesh.send, party), receive=partial(mesh.receive, party))
+            channel = SimpleNamespace(send=partial(mesh.send, party), receive=partial(self._receive, party))
             self._mpc.parties[party].protocol = channel
 
     async def start(self) -> None:
@@ -40,33 +41,35 @@ class Runtime:
         for party in range(mesh.me + 1, len(mesh.peers)):
             mesh.send(party, SETUP, b"".join(mpc._prss_keys_to_peer(party)))
         for party in range(mesh.me):
-            keys = await mesh.receive(party, SETUP)
-            if len(keys) != mpc._prss_keys_from_peer(party, keys):
-                raise Failure(f"party {party + 1} sent a message that does not fit the protocol")
+            keys = await mesh.receive(party, SETUP, mpc._prss_keys_from_peer(party))
+            mpc._prss_keys_from_peer(party, keys)
 
     def field(self, order: int) -> Any:
         return self._mpc.SecFld(order).field
 
     async def sum_inputs(self, elements: list[Element], senders: Sequence[int]) -> list[Element]:
         """Shares of the senders' lists, added up. Another party's list gives only the length."""
+        self._expect(type(elements[0]), len(elements))
         shares = await self._mpc.input(elements, senders=list(senders))
-        columns = zip(*(_checked(each, len(elements)) for each in shares), strict=True)
-        return [sum(rest, first) for first, *rest in columns]
+        return [sum(rest, first) for first, *rest in zip(*shares, strict=True)]
 
     async def multiply(self, a: list[Element], b: list[Element]) -> list[Element]:
         """All the products in one round."""
-        return _checked(await self._mpc.schur_prod(a, b), len(a))
+        self._expect(type(a[0]), len(a))
+        return list(await self._mpc.schur_prod(a, b))
 
     async def open(self, shares: list[Element], receiver: int | None = None) -> list[Element]:
         """Opens to all, or to `receiver`, and then the others get an empty list."""
-        opened = _checked(await self._mpc.output(shares, receivers=receiver), len(shares))
+        self._expect(type(shares[0]), len(shares))
+        opened = list(await self._mpc.output(shares, receivers=receiver))
         return opened if receiver in (None, self._mesh.me) else []
 
     def random(self, field: Any, count: int) -> list[Element]:
         return list(self._mpc._randoms(field, count))
 
     async def random_signs(self, field: Any, count: int) -> list[Element]:
-        return _checked(await self._mpc.random_bits(field, count, signed=True), count)
+        self._expect(field, count)
+        return list(await self._mpc.random_bits(field, count, signed=True))
 
     async def open_base_multiples(self, shares: list[Element]) -> list[tuple[int, int]]:
         """Ed25519's base point times each shared scalar, for all to see."""
@@ -82,11 +85,13 @@ class Runtime:
             return group(tuple(map(group.field, group.field.from_bytes(data))))
 
         self._module.pickle = SimpleNamespace(dumps=lambda p: group.field.to_bytes(affine(p)), loads=decode)
+        self._expect(group.field, 2)
         points = [secure_group.repeat_public(group.generator, secure_scalar(share)) for share in shares]
         return [affine(await point) for point in points]
 
+    def _expect(self, field: Any, count: int) -> None:
+        """MPyC would read a message of any length. One step runs at a time, so the length is known."""
+        self._message_bytes = count * field.byte_length
 
-def _checked(elements: list[Element], count: int) -> list[Element]:
-    if len(elements) != count:
-        raise Failure("a party sent a message that does not fit the protocol")
-    return elements
+    def _receive(self, party: int, tag: int) -> "asyncio.Future[bytes]":
+        return self._mesh.receive(party, tag, self._message_bytes)
