@@ -42,7 +42,9 @@ class Circuit:
         for column in zip(*(to_bits(self.block, block) for block in blocks), strict=True):
             wires.append(sum(bit << j for j, bit in enumerate(column)))
         for kind, a, b in self.gates:
-            wires.append(wires[a] & wires[b] if kind == AND else wires[a] ^ (ones if kind == NOT else wires[b]))
+            wires.append(
+                wires[a] & wires[b] if kind == AND else wires[a] ^ (ones if kind == NOT else wires[b])
+            )
         outputs = [wires[wire] for wire in self.output_wires]
         return [from_bits(self.output, [bits >> j & 1 for bits in outputs]) for j in range(len(blocks))]
 

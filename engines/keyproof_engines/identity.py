@@ -33,7 +33,9 @@ class Address:
 
     @staticmethod
     def parse(text: str) -> "Address":
-        match = re.fullmatch(r"(?:\[([0-9a-fA-F:.]+)\]|((?:[\w-]{1,63}\.)*[\w-]{1,63})):(\d{1,5})", text, re.A)
+        match = re.fullmatch(
+            r"(?:\[([0-9a-fA-F:.]+)\]|((?:[\w-]{1,63}\.)*[\w-]{1,63})):(\d{1,5})", text, re.A
+        )
         if match is None or not 0 < int(match[3]) < 1 << 16:
             raise BadInput(f"{text} is not HOST:PORT")
         return Address(match[1] or match[2], int(match[3]))

@@ -72,7 +72,9 @@ class Mesh:
         is_success = is_done and task.exception() is None
         for link in self._links.values():
             link.writer.close()
-        closed = asyncio.gather(*(k.writer.wait_closed() for k in self._links.values()), return_exceptions=True)
+        closed = asyncio.gather(
+            *(k.writer.wait_closed() for k in self._links.values()), return_exceptions=True
+        )
         with suppress(asyncio.TimeoutError):
             await asyncio.wait_for(closed, self._timeout if is_success else HANG_UP_GRACE)
         if not is_done and self.failure is not None:
@@ -144,7 +146,9 @@ class Mesh:
         impostor = f"{self._name(party)} did not show the certificate that is listed for it"
         while True:
             try:
-                reader, writer = await asyncio.open_connection(peer.address.host, peer.address.port, ssl=context)
+                reader, writer = await asyncio.open_connection(
+                    peer.address.host, peer.address.port, ssl=context
+                )
                 break
             except ssl.SSLCertVerificationError as error:
                 raise Failure(f"{impostor} ({error.verify_message})") from None

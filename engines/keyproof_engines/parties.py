@@ -64,7 +64,12 @@ class Engine(Protocol):
 
 
 def run_one(
-    engine: Engine, inputs: Inputs, peers: Sequence[Peer], me: Identity, listener: socket.socket, timeout: float
+    engine: Engine,
+    inputs: Inputs,
+    peers: Sequence[Peer],
+    me: Identity,
+    listener: socket.socket,
+    timeout: float,
 ) -> Result:
     mesh = Mesh(peers, me, timeout)
 

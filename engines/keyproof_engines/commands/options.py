@@ -32,7 +32,9 @@ def add_cipher(parser: argparse.ArgumentParser, more_names: str = "") -> None:
     choice = parser.add_mutually_exclusive_group(required=True)
     choice.add_argument("--cipher", metavar="C", help=f"a name from `keyproof ciphers`{more_names}")
     choice.add_argument("--circuit", metavar="FILE", help="a circuit of your own, in Bristol format")
-    parser.add_argument("--msb-first", action="store_true", help="the circuit's first wires are the high bits")
+    parser.add_argument(
+        "--msb-first", action="store_true", help="the circuit's first wires are the high bits"
+    )
     parser.add_argument(
         "--key-input", metavar="N", type=between(0, 9999), help="the circuit's input that is the key (0)"
     )

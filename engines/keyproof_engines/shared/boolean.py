@@ -21,7 +21,9 @@ def layers_of(circuit: Circuit) -> list[Layer]:
     return layers
 
 
-async def encrypt(runtime: Runtime, circuit: Circuit, parties: int, roles: Roles, inputs: Inputs) -> list[Values]:
+async def encrypt(
+    runtime: Runtime, circuit: Circuit, parties: int, roles: Roles, inputs: Inputs
+) -> list[Values]:
     # Shamir's scheme needs a non-zero point for each party, so bits are shared in a larger binary field.
     field = runtime.field(1 << parties.bit_length())
     elements = [field(value) for value in range(field.order)]
