@@ -59,6 +59,7 @@ class Mesh:
         self._identity = identity
         self._timeout = timeout
         self._links: dict[int, _Link] = {}
+        self._obstacles: dict[int, str] = {}
         self._readers: list[asyncio.Task[None]] = []
         self._failed = asyncio.Event()
 
@@ -106,7 +107,11 @@ class Mesh:
         try:
             await asyncio.wait_for(meet(), self._timeout)
         except asyncio.TimeoutError:
-            absent = ", ".join(self._name(party) for party in self.others if party not in self._links)
+            absent = ", ".join(
+                self._name(party) + self._obstacles.get(party, "")
+                for party in self.others
+                if party not in self._links
+            )
             raise Failure(
                 f"no connection with {absent} within {self._timeout:g} s; "
                 "is it running, with the same list of parties and certificates?"
@@ -152,7 +157,10 @@ class Mesh:
                 break
             except ssl.SSLCertVerificationError as error:
                 raise Failure(f"{impostor} ({error.verify_message})") from None
-            except OSError:
+            except OSError as error:
+                # A refusal means only that the party has not started.
+                is_refusal = isinstance(error, ConnectionRefusedError)
+                self._obstacles[party] = "" if is_refusal else f" [{error.strerror or 'no TLS there'}]"
                 await asyncio.sleep(0.1)
         if _certificate(writer) != peer.certificate:
             raise Failure(impostor)

@@ -17,7 +17,9 @@ honest_send = Mesh.send
 
 
 def send(mesh, party, tag, payload):
-    if mesh.me == 0 and next(numbers) == when:
+    if mesh.me == 0 and fault == "point" and len(payload) == 64:
+        payload = bytes(range(64))
+    elif mesh.me == 0 and next(numbers) == when:
         match fault:
             case "die":
                 os.kill(os.getpid(), signal.SIGKILL)

@@ -121,6 +121,11 @@ class Faults(Parties):
     def test_shares_of_the_wrong_length(self):
         self.assertRegex(self.errors("shared", "short 10"), r"party 1 \S+ sent a message that does not fit")
 
+    def test_a_point_off_the_curve(self):
+        self.call("keygen --cipher naor-reingold -o curve.key")
+        command = self.start("shared --cipher naor-reingold --key curve.key --local 1", "point 0")
+        self.assertIn("a message that does not fit the protocol", self.finish(command, status=1))
+
     def test_rubbish_inside_polytunes_messages(self):
         self.assertIn("polytune stopped", self.errors("garbled", "noise 10"))
 
