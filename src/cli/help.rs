@@ -2,8 +2,6 @@
 
 use std::fmt::Write;
 
-use clap::Subcommand;
-
 #[rustfmt::skip]
 const JOBS: [(&str, &[&str]); 5] = [
     ("Disclose and verify", &["keygen", "seal", "challenge", "disclose", "verify", "prove", "open", "inspect", "file-key", "windows"]),
@@ -14,8 +12,7 @@ const JOBS: [(&str, &[&str]); 5] = [
 ];
 
 /// clap can put options under headings, but not commands.
-pub fn template<Commands: Subcommand>() -> String {
-    let all = Commands::augment_subcommands(clap::Command::new("keyproof"));
+pub fn grouped(all: clap::Command) -> clap::Command {
     let mut text = String::from("{about-with-newline}\n{usage-heading} {usage}\n");
     for (job, names) in JOBS {
         _ = writeln!(text, "\n{job}:");
@@ -24,5 +21,5 @@ pub fn template<Commands: Subcommand>() -> String {
             _ = writeln!(text, "  {name:12} {}", about.expect("it is a command"));
         }
     }
-    text + "\nOptions:\n{options}{after-help}"
+    all.help_template(text + "\nOptions:\n{options}{after-help}")
 }

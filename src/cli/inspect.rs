@@ -1,3 +1,4 @@
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use keyproof::gadgets::host;
@@ -52,7 +53,10 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
             details["holds_key"] = true.into();
             details
         }
-        FileKind::Part => json!({}),
+        FileKind::Part => {
+            let windows = WindowJob::windows_in(&source).map_err(failed)?;
+            json!({ "start": windows.start, "end": windows.end })
+        }
         _ => {
             let key = KeyFile::parse(&start, None).map_err(failed)?;
             let key_kind = if key.kind() == KeyKind::File {
@@ -73,9 +77,16 @@ fn rereadable(path: &Path) -> Result<Source, Error> {
     if path != Path::new(host::STANDARD_INPUT) {
         return Ok(Source::path(path));
     }
+    let mut input = host::open(path).map_err(Error::io(path))?;
+    let mut magic = Vec::new();
+    let read = input.by_ref().take(16).read_to_end(&mut magic);
+    read.map_err(Error::io(path))?;
+    if FileKind::starting_with(&magic) == Some(FileKind::Job) {
+        let reason = "a job holds a key, which a copy would leave on disk: name its file, not -";
+        return Err(Error::Usage(reason.into()));
+    }
     let mut copy = tempfile::spooled_tempfile(1 << 20);
-    let copied = host::open(path).and_then(|mut input| std::io::copy(&mut input, &mut copy));
-    copied
+    std::io::copy(&mut magic.chain(input), &mut copy)
         .map(|_| Source::reader(copy))
         .map_err(Error::io(path))
 }

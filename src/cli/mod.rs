@@ -34,7 +34,7 @@ mod windows;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use failure::{Failure, Outcome};
 use ui::Ui;
@@ -45,7 +45,6 @@ use ui::Ui;
 #[command(
     name = "keyproof",
     version,
-    help_template = help::template::<Command>(),
     after_help = "Example:
   keyproof keygen -o my.key
   keyproof seal papers --key my.key -o papers.sealed
@@ -133,7 +132,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let matches = help::grouped(Cli::command()).try_get_matches();
+    let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => {
             return ui::usage_error(&error, std::env::args_os().any(|word| word == "--json"));

@@ -45,6 +45,18 @@ fn sealed() -> Sandbox {
 }
 
 #[test]
+fn a_job_is_never_copied_to_disk() {
+    let sandbox = sealed();
+    let job = through(&sandbox, "disclose s d/memo --key k --plan -o -", b"");
+    let refusal = piped(&sandbox, "inspect -", &job);
+    assert_eq!(refusal.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&refusal.stderr).contains("holds a key"));
+    let part = through(&sandbox, "windows prove - --window 0..1 -o -", &job);
+    assert!(through(&sandbox, "inspect -", &part).ends_with(b"start: 0\nend: 1\n"));
+    assert!(!piped(&sandbox, "inspect -", &part[..20]).status.success());
+}
+
+#[test]
 fn a_dash_is_standard_input_or_output() {
     let sandbox = sealed();
     assert_eq!(through(&sandbox, "open s d/memo --key k -o -", b""), MEMO);

@@ -112,13 +112,11 @@ fn a_job_is_private_and_checked() {
     sandbox.fails("windows prove job --window 2..4 -o part", 2, "within 0..3");
 
     let job = sandbox.read("job");
-    for (at, status, cause) in [
-        (job.len() - 500, 2, "damaged"),
-        (job.len() - 1, 1, "wrong key"),
-    ] {
+    // In a window, in the key, and in the checksum.
+    for from_the_end in [500, 40, 1] {
         let mut changed = job.clone();
-        changed[at] ^= 1;
+        changed[job.len() - from_the_end] ^= 1;
         sandbox.write("changed", changed);
-        sandbox.fails("windows prove changed --window 0..1 -o part", status, cause);
+        sandbox.fails("windows prove changed --window 0..1 -o part", 2, "damaged");
     }
 }

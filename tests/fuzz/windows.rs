@@ -37,7 +37,7 @@ fn job() -> WindowJob {
 }
 
 #[test]
-fn a_changed_job_is_refused_or_differs_only_in_its_key() {
+fn a_changed_job_is_refused() {
     let original = job();
     let bytes = collect(|take| original.write(take)).unwrap();
     let mut file = Cutter::new(&bytes);
@@ -53,11 +53,11 @@ fn a_changed_job_is_refused_or_differs_only_in_its_key() {
         file.string(),
         file.bytes(32),
     );
-    _ = (file.integer(4), file.bytes(32));
+    _ = (file.integer(4), file.bytes(32), file.bytes(32));
     fuzz(&[file.finish()], |_, mutant| {
         let read = unless_malformed(WindowJob::read(&Source::bytes(mutant.to_vec())));
-        read.inspect(|job| assert_eq!(job.head(), original.head()))
-            .is_some()
+        assert_eq!(read.is_some(), mutant == bytes);
+        read.is_some()
     });
 }
 

@@ -27,11 +27,11 @@ pub fn legendre_bit<F: PrimeField>(
     key: &FpVar<F>,
     input: &FpVar<F>,
 ) -> Result<Boolean<F>, SynthesisError> {
-    let sum = key + input;
+    let (sum, non_residue) = (key + input, non_residue::<F>());
     if let FpVar::Constant(sum) = sum {
-        return hint(sum).map(|(bit, _)| Boolean::constant(bit));
+        return hint(sum, non_residue).map(|(bit, _)| Boolean::constant(bit));
     }
-    let hint = sum.value().and_then(hint);
+    let hint = sum.value().and_then(|sum| hint(sum, non_residue));
     if let Err(SynthesisError::DivisionByZero) = hint {
         return Err(SynthesisError::DivisionByZero);
     }
@@ -39,7 +39,6 @@ pub fn legendre_bit<F: PrimeField>(
     let root = FpVar::new_witness(sum.cs(), || hint.map(|(_, root)| root))?;
     // sum * root^2 is 1 if the bit is set, and a non-residue if not. Neither is zero, so neither is
     // sum or root, and a non-zero square leaves sum's quadratic character as it is.
-    let non_residue = non_residue::<F>();
     let character = FpVar::from(bit.clone()) * (F::ONE - non_residue) + non_residue;
     sum.mul_equals(&root.square()?, &character)?;
     Ok(bit)
@@ -53,10 +52,10 @@ fn non_residue<F: PrimeField>() -> F {
 }
 
 /// The bit, and the root that shows it.
-fn hint<F: PrimeField>(sum: F) -> Result<(bool, F), SynthesisError> {
+fn hint<F: PrimeField>(sum: F, non_residue: F) -> Result<(bool, F), SynthesisError> {
     let inverse = sum.inverse().ok_or(SynthesisError::DivisionByZero)?;
     let bit = sum.legendre().is_qr();
-    let character = if bit { F::ONE } else { non_residue() };
+    let character = if bit { F::ONE } else { non_residue };
     let root = (character * inverse).sqrt();
     Ok((bit, root.ok_or(SynthesisError::Unsatisfiable)?))
 }

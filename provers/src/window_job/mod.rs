@@ -2,13 +2,16 @@
 //!
 //! With the words of `docs/formats.md`, a *job* is `KEYPROOF-JOB\0\0` and the version; the proof's
 //! head, from its system on; a `string` for each window, as `stored.rs` lays it out; the job's
-//! digest; and a `u32` count of the key's values, with 32 bytes for each.
+//! digest; a `u32` count of the key's values, with 32 bytes for each; and a checksum of the digest
+//! and those values.
 //!
 //! A *part* is `KEYPROOF-PART\0` and the version; its job's digest; its first window and the end of
 //! its windows (`u32`); their proofs, as in a proof file; and the BLAKE3 of all that.
 
 mod part;
 mod stored;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::ops::Range;
@@ -103,7 +106,7 @@ impl WindowJob {
             let bytes = Zeroizing::new(value.to_be_bytes(stored::MAX_VALUE_BYTES));
             take(&bytes)?;
         }
-        Ok(())
+        take(&checksum(&self.digest, &self.secret))
     }
 
     /// Reads what [`write`](Self::write) wrote.
@@ -122,6 +125,9 @@ impl WindowJob {
         for _ in 0..reader.bounded::<4>("the number of the key's values", MAX_SECRET_VALUES)? {
             let bytes = Zeroizing::new(reader.bytes(stored::MAX_VALUE_BYTES)?);
             secret.push(Value::from_be_bytes(&bytes));
+        }
+        if reader.array()? != checksum(&digest, &secret) {
+            return Err(reader.malformed("it is damaged"));
         }
         reader.finish().map(|()| Self {
             head,
@@ -160,8 +166,14 @@ impl WindowJob {
         part.finish()
     }
 
+    /// The windows that a part says it holds.
+    #[doc(hidden)]
+    pub fn windows_in(part: &Source) -> Result<Range<usize>, Error> {
+        part::read_front(part).map(|(_, _, windows)| windows)
+    }
+
     /// Joins parts into an ordinary proof, hands its file to `take`, and returns its length. The
-    /// parts may come in any order and may overlap.
+    /// parts may come in any order. Where two overlap, the one that starts earlier is used.
     ///
     /// It finds a part that is missing, damaged or of another job, perhaps only after `take` has had
     /// some of the file. It does not verify the proof, which costs as much as making it.
@@ -214,6 +226,16 @@ fn digest(head: &ProofHead, records: &[Vec<u8>]) -> [u8; 32] {
     for record in records {
         hasher.update(&(record.len() as u32).to_be_bytes());
         hasher.update(record);
+    }
+    hasher.finalize().into()
+}
+
+/// Covers the key, which the digest leaves out because parts show it.
+fn checksum(digest: &[u8; 32], secret: &[Value]) -> [u8; 32] {
+    let mut hasher = Zeroizing::new(blake3::Hasher::new_derive_key("keyproof 1 job checksum"));
+    hasher.update(digest);
+    for value in secret {
+        hasher.update(&Zeroizing::new(value.to_be_bytes(stored::MAX_VALUE_BYTES)));
     }
     hasher.finalize().into()
 }

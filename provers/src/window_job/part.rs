@@ -15,6 +15,17 @@ fn front(job: &[u8; 32], windows: &Range<usize>) -> Vec<u8> {
     writer.0
 }
 
+type PartFile = Reader<BufReader<Pass>>;
+
+/// The rest of the file, its job's digest, and its windows.
+pub(super) fn read_front(source: &Source) -> Result<(PartFile, [u8; 32], Range<usize>), Error> {
+    let pass = BufReader::new(source.open_at(0)?);
+    let mut reader = Reader::new(pass, FileKind::Part, source.name())?;
+    let job = reader.array()?;
+    let windows = reader.integer::<4>()? as usize..reader.integer::<4>()? as usize;
+    Ok((reader, job, windows))
+}
+
 fn window_bytes(system: System, window: &Window) -> Vec<u8> {
     let mut writer = Writer::default();
     system.write_window(window, &mut writer);
@@ -56,7 +67,7 @@ impl<'a> PartWriter<'a> {
 pub(super) struct PartReader<'a> {
     pub(super) windows: Range<usize>,
     source: &'a Source,
-    reader: Reader<BufReader<Pass>>,
+    reader: PartFile,
     checksum: blake3::Hasher,
 }
 
@@ -64,17 +75,17 @@ impl<'a> PartReader<'a> {
     /// `count` is the number of the job's windows.
     pub(super) fn open(source: &'a Source, job: &[u8; 32], count: usize) -> Result<Self, Error> {
         let open = || {
-            let pass = BufReader::new(source.open_at(0)?);
-            let mut reader = Reader::new(pass, FileKind::Part, source.name())?;
-            if reader.array()? != *job {
+            let (reader, its_job, windows) = read_front(source)?;
+            if its_job != *job {
                 return Err(reader.malformed("it belongs to another job"));
             }
-            let start = reader.bounded::<4>("its first window", count as u64)? as usize;
-            let end = reader.bounded::<4>("the end of its windows", count as u64)? as usize;
+            if windows.is_empty() || windows.end > count {
+                return Err(reader.malformed("its windows are not among the job's"));
+            }
             let mut checksum = blake3::Hasher::new();
-            checksum.update(&front(job, &(start..end)));
+            checksum.update(&front(job, &windows));
             Ok(Self {
-                windows: start..end,
+                windows,
                 source,
                 reader,
                 checksum,
