@@ -20,6 +20,10 @@ pub struct Tuning {
     pub dense_xor: usize,
     /// Longer XORs are not searched for common terms.
     pub longest_shared_xor: usize,
+    /// The passes in which an XOR loses its wire if all its readers have room to do without it.
+    pub absorb_passes: usize,
+    /// An XOR with more readers keeps its wire.
+    pub absorb_readers: usize,
     /// The R1CS chains of the listed ciphers' S-boxes, as JSON. They save the search's seconds.
     pub known_chains: &'static str,
     /// Attempts at one batch of a chain times the table's pairs, which bounds the search's time.
@@ -75,6 +79,11 @@ pub struct ImportTuning {
     pub bits_per_search: usize,
     /// There tables can raise the degree, so together they must save more than that could cost.
     pub least_saving: usize,
+    /// The searches for S-boxes whose outputs are mixed into later sums. Each AND in an S-box that
+    /// is found earns one more.
+    pub regroup_searches: usize,
+    /// The fewest ANDs in such an S-box.
+    pub regroup_ands: usize,
 }
 
 impl Tuning {
@@ -83,6 +92,8 @@ impl Tuning {
         short_xor: 7,
         dense_xor: 15,
         longest_shared_xor: 9,
+        absorb_passes: 0,
+        absorb_readers: 0,
         known_chains: include_str!("lowering/r1cs/chain/known.json"),
         chain_effort: 1 << 20,
         layout: LayoutTuning {
@@ -106,6 +117,20 @@ impl Tuning {
             free_searches: 16,
             bits_per_search: 8,
             least_saving: 1024,
+            regroup_searches: 0,
+            regroup_ands: 0,
         },
+    };
+
+    /// Circuit version 2's. It absorbs more XORs, and its importer finds more S-boxes.
+    pub const V2: Self = Self {
+        absorb_passes: 3,
+        absorb_readers: 8,
+        import: ImportTuning {
+            regroup_searches: 128,
+            regroup_ands: 16,
+            ..Self::V1.import
+        },
+        ..Self::V1
     };
 }

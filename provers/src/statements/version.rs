@@ -45,10 +45,17 @@ const V1: Version = Version {
     bit_window_blocks: 256,
 };
 
-/// Shows that versions can live side by side.
-#[cfg(test)]
-const TEST_V2: Version = Version {
+/// Fewer R1CS constraints, in windows of the same sizes.
+const V2: Version = Version {
     number: 2,
+    tuning: &Tuning::V2,
+    ..V1
+};
+
+/// Has small windows and another layout, to show that versions may differ in those too.
+#[cfg(test)]
+const TEST_V3: Version = Version {
+    number: 3,
     tuning: &Tuning {
         short_xor: 3,
         layout: keyproof_gadgets::tuning::LayoutTuning {
@@ -64,8 +71,9 @@ const TEST_V2: Version = Version {
 
 static VERSIONS: &[Version] = &[
     V1,
+    V2,
     #[cfg(test)]
-    TEST_V2,
+    TEST_V3,
 ];
 
 impl CircuitVersion {
@@ -104,7 +112,7 @@ impl CircuitVersion {
 fn unknown(version: impl fmt::Display) -> Error {
     let known: Vec<String> = VERSIONS.iter().map(|v| v.number.to_string()).collect();
     Error::Usage(format!(
-        "there is no circuit version {version}; this release has version {}",
+        "there is no circuit version {version}; this release has versions {}",
         known.join(" and ")
     ))
 }

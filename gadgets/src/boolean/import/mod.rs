@@ -1,6 +1,7 @@
 //! Makes a circuit of gates cheap to prove: finds the tables in it, and flattens its XOR trees.
 //!
-//! 1. Repeated and dead gates are dropped.
+//! 1. Repeated and dead gates are dropped. From circuit version 2, sums that hide an S-box's
+//!    outputs are regrouped.
 //! 2. Behind each AND, a maximum flow finds cuts of up to 8 wires. All that a cut determines becomes
 //!    one table, where that is cheaper. Tables that differ only in the order and sign of their bits
 //!    are shared, and at most 12 are kept.
@@ -13,6 +14,7 @@ mod canonical;
 mod cover;
 mod cuts;
 mod flatten;
+mod regroup;
 mod vole;
 mod window;
 
@@ -34,7 +36,7 @@ impl Circuit {
     /// The same, as one circuit version arranges it.
     #[doc(hidden)]
     pub fn to_tuned_netlist(&self, name: &str, tuning: &'static Tuning) -> Result<Netlist, Error> {
-        let circuit = self.simplified();
+        let circuit = self.prepared(&tuning.import);
         let replacements = cover::choose(&circuit, tuning);
         flatten::cheapest(&circuit.with_tables(Netlist::tuned(name, tuning), replacements)?)
     }

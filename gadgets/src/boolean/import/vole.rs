@@ -17,7 +17,7 @@ impl Circuit {
     /// same on every machine.
     #[doc(hidden)]
     pub fn to_vole_netlist(&self, name: &str, tuning: &'static Tuning) -> Netlist {
-        let circuit = self.simplified();
+        let circuit = self.prepared(&tuning.import);
         let with = |tables| circuit.with_tables(Netlist::tuned(name, tuning), tables);
         with(circuit.large_tables(&tuning.import))
             .or_else(|_| with(Vec::new()))

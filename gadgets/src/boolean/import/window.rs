@@ -45,14 +45,13 @@ impl<'a> Graph<'a> {
         }
     }
 
-    /// The window of a sorted cut, among the gates not yet `taken`, if it is small enough. A
-    /// `pinned` wire is a leaf of another window, whose table reads it even if no gate outside does.
-    pub(super) fn window(
+    /// The function of each leaf, and of each gate not yet `taken` that the leaves determine, if
+    /// those are few enough.
+    pub(super) fn truths(
         &self,
         leaves: &[usize],
         taken: &[bool],
-        pinned: &[bool],
-    ) -> Option<Window> {
+    ) -> Option<BTreeMap<usize, Truth>> {
         let points = 1 << leaves.len();
         let one = Truth::from_fn(points, |_| true);
         let variable = |i: usize| Truth::from_fn(points, |x| x >> i & 1 == 1);
@@ -60,12 +59,6 @@ impl<'a> Graph<'a> {
             .zip(leaves)
             .map(|(i, &leaf)| (leaf, variable(i)))
             .collect();
-        let mut space = Space::default();
-        [one]
-            .iter()
-            .chain(truths.values())
-            .for_each(|&f| _ = space.insert(f));
-
         let mut waiting: BTreeSet<usize> = leaves
             .iter()
             .flat_map(|&leaf| &self.readers[leaf])
@@ -85,6 +78,23 @@ impl<'a> Graph<'a> {
                 return None;
             }
         }
+        Some(truths)
+    }
+
+    /// The window of a sorted cut, among the gates not yet `taken`, if it is small enough. A
+    /// `pinned` wire is a leaf of another window, whose table reads it even if no gate outside does.
+    pub(super) fn window(
+        &self,
+        leaves: &[usize],
+        taken: &[bool],
+        pinned: &[bool],
+    ) -> Option<Window> {
+        let (points, mut truths) = (1 << leaves.len(), self.truths(leaves, taken)?);
+        let mut space = Space::default();
+        _ = space.insert(Truth::from_fn(points, |_| true));
+        leaves
+            .iter()
+            .for_each(|leaf| _ = space.insert(truths[leaf]));
 
         let truths = truths.split_off(&(leaves.last()? + 1));
         let is_export = |wire: usize| {

@@ -4,6 +4,7 @@
 //! [`Gate::Call`], and in which every [`Gate::Xor`] is worth a wire. Planning is linear algebra
 //! over GF(2) and knows no proof field.
 
+mod absorb;
 mod echelon;
 mod form;
 mod inline;
@@ -57,6 +58,7 @@ impl Plan {
         if style == Style::FewestConstraints {
             share::absorb_short_xors(&mut planned);
             share::share_common_terms(&mut planned);
+            absorb::absorb_where_there_is_room(&mut planned);
         }
         let callees = plan_callees(&planned, style)?;
         if !callees.is_empty() {

@@ -10,7 +10,8 @@ use crate::netlist::{Bit, Gate, Netlist};
 /// The longest XOR that costs one constraint.
 const CHEAPEST: usize = 3;
 
-fn terms(netlist: &Netlist, node: usize) -> &[Bit] {
+/// The terms of a node, if it is an XOR.
+pub(super) fn terms(netlist: &Netlist, node: usize) -> &[Bit] {
     match &netlist.nodes[node].gate {
         Gate::Xor(terms) => terms,
         _ => &[],
@@ -18,7 +19,7 @@ fn terms(netlist: &Netlist, node: usize) -> &[Bit] {
 }
 
 /// Toggles `bits` in the sorted list `terms`.
-fn toggled(terms: &[Bit], bits: impl IntoIterator<Item = Bit>) -> Vec<Bit> {
+pub(super) fn toggled(terms: &[Bit], bits: impl IntoIterator<Item = Bit>) -> Vec<Bit> {
     let mut terms = terms.to_vec();
     for bit in bits {
         match terms.binary_search(&bit) {
