@@ -4,7 +4,7 @@ use keyproof::ciphers::Cipher;
 use keyproof::gadgets::plonkish::Layout;
 use keyproof::provers::{Statement, StatementKind, System};
 
-use crate::sandbox::repository;
+use crate::sandbox::{Sandbox, repository};
 
 /// Each cipher, and the most constraints that its `block` statement may ever have.
 const CEILINGS: [(&str, usize); 12] = [
@@ -131,5 +131,30 @@ fn sealed_file_statements() {
             .filter(Cipher::may_seal)
             .map(measure)
             .collect::<Vec<_>>(),
+    );
+}
+
+/// Each count is of the circuit that `export` writes, and that `audit` proves.
+#[test]
+fn version_2_blocks() {
+    let sandbox = Sandbox::new();
+    let measure = |(name, ceiling): (&str, u64)| {
+        let options = format!("block --cipher {name} --curve bn254 --circuit-version 2");
+        let counts = sandbox.json(&format!("count {options}"));
+        assert!(
+            counts["constraints"].as_u64().unwrap() <= ceiling,
+            "{counts}"
+        );
+        sandbox.ok(&format!("export r1cs {options} -o block.r1cs --force"));
+        for target in ["block.r1cs", &options] {
+            let audit = sandbox.json(&format!("audit {target}"));
+            assert_eq!(audit["constraints"], counts["constraints"]);
+        }
+        let fields = ["constraints", "per_further_block", "wires", "nonzeros"];
+        row(&name.parse().unwrap(), fields.map(|field| &counts[field]))
+    };
+    assert_table(
+        "## Circuit version 2",
+        &[("aes-128", 7_900), ("aes-256", 10_900)].map(measure),
     );
 }

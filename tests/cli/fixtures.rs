@@ -110,6 +110,84 @@ fn vole_proofs_and_disclosures_verify() {
     );
 }
 
+/// The files of `v2` among those of `v1`, and its commands.
+fn version_2() -> (Sandbox, Vec<String>) {
+    let sandbox = copy();
+    for entry in repository("tests/fixtures/v2").read_dir().unwrap() {
+        let entry = entry.unwrap();
+        sandbox.write(
+            entry.file_name().to_str().unwrap(),
+            std::fs::read(entry.path()).unwrap(),
+        );
+    }
+    let text = String::from_utf8(sandbox.read("commands.txt")).unwrap();
+    (sandbox, text.lines().map(String::from).collect())
+}
+
+/// Makes a proof or a Groth16 key of version 1 say that it is of version 2, or the reverse.
+fn relabel(sandbox: &Sandbox, name: &str) {
+    let mut bytes = sandbox.read(name);
+    bytes[18] ^= 3;
+    sandbox.write(name, bytes);
+}
+
+/// The command passes, and fails once its proof, its key or both name the other version.
+fn assert_is_bound_to_its_version(sandbox: &Sandbox, line: &str, version: u64) {
+    let verdict = sandbox.json(line);
+    assert_eq!(verdict["valid"], true);
+    assert_eq!(verdict["circuit_version"], version);
+    let find = |suffix| line.split(' ').find(|word| word.ends_with(suffix));
+    let proof = find(".proof").unwrap();
+    let steps = find(".vk").map_or(vec![proof], |key| vec![proof, key, proof]);
+    for name in steps {
+        relabel(sandbox, name);
+        assert_eq!(
+            sandbox.run(line).status,
+            1,
+            "{line}, with {name} relabelled"
+        );
+    }
+}
+
+#[test]
+fn version_2_proofs_verify_and_do_not_pass_for_version_1() {
+    let (sandbox, lines) = version_2();
+    for line in &lines {
+        assert_is_bound_to_its_version(&sandbox, line, 2);
+    }
+    let names = repository("tests/fixtures/v2").read_dir().unwrap();
+    let proofs =
+        names.filter(|entry| entry.as_ref().unwrap().path().extension() == Some("proof".as_ref()));
+    assert_eq!(proofs.count(), lines.len());
+}
+
+#[test]
+fn version_1_proofs_and_keys_do_not_pass_for_version_2() {
+    let (sandbox, mut lines) = commands("verify ");
+    lines.retain(|line| line.contains(" toy-") || line.contains(" block-aes-128-bls"));
+    assert_eq!(lines.len(), 3);
+    for line in &lines {
+        assert_is_bound_to_its_version(&sandbox, line, 1);
+    }
+}
+
+#[test]
+fn a_relabelled_proving_key_does_not_prove_the_other_versions_circuit() {
+    let (sandbox, _) = version_2();
+    sandbox.write("x.hex", "53");
+    let prove = "prove circuit mixed.txt --secret 0=x.hex --public 1=00 --pk pk -o proof";
+    for version in [1, 2] {
+        sandbox.ok(&format!(
+            "setup circuit mixed.txt --secret 0 --circuit-version {version} --pk pk --vk vk --force"
+        ));
+        assert_eq!(sandbox.json(prove)["circuit_version"], version);
+        sandbox.ok("verify proof --file mixed.txt --vk vk --output 0=ed");
+        std::fs::remove_file(sandbox.path("proof")).unwrap();
+        relabel(&sandbox, "pk");
+        sandbox.fails(prove, 2, "key");
+    }
+}
+
 #[test]
 fn proving_keys_prove_under_their_verifying_keys() {
     let (sandbox, lines) = commands("prove ");
@@ -138,7 +216,8 @@ fn a_later_version_of_any_file_asks_for_an_upgrade() {
     ] {
         for &place in places {
             let mut bytes = sandbox.read(name);
-            bytes[place] += 1;
+            // There are two circuit versions.
+            bytes[place] += if place == circuit { 2 } else { 1 };
             sandbox.write("later", bytes);
             sandbox.fails("inspect later", 2, "upgrade keyproof");
         }

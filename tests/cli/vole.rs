@@ -71,9 +71,9 @@ fn a_verifier_can_insist_on_a_system() {
         "halo2, vole and vole-small",
     );
     sandbox.fails(
-        &format!("{prove} --circuit-version 2"),
+        &format!("{prove} --circuit-version 3"),
         2,
-        "no circuit version 2",
+        "no circuit version 3",
     );
 }
 

@@ -12,6 +12,7 @@ use keyproof_ciphers::{Cipher, Value};
 use keyproof_gadgets::modes::Encryptor;
 use keyproof_gadgets::netlist::Netlist;
 use keyproof_gadgets::signals;
+use keyproof_gadgets::tuning::Tuning;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value as Json;
 
@@ -41,7 +42,11 @@ fn vectors(cipher: &Cipher) -> Vec<[Value; 3]> {
 
 /// Encrypts `blocks` public plaintexts under one private key, all as packed signals.
 fn packed_encryption(cipher: &Cipher, blocks: usize) -> Netlist {
-    let mut net = Netlist::new("test");
+    tuned_encryption(cipher, blocks, &Tuning::V1)
+}
+
+fn tuned_encryption(cipher: &Cipher, blocks: usize, tuning: &'static Tuning) -> Netlist {
+    let mut net = Netlist::tuned("test", tuning);
     let plaintexts: Vec<_> = (0..blocks)
         .map(|_| signals::input(&mut net, cipher.block_domain()))
         .collect();

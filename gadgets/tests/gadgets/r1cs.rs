@@ -2,13 +2,18 @@ use ark_bls12_381::Fr;
 use ark_ff::{AdditiveGroup, Field as _, PrimeField};
 use keyproof_ciphers::{Cipher, Field, Value};
 use keyproof_gadgets::r1cs::{R1cs, evaluate};
+use keyproof_gadgets::tuning::Tuning;
 use keyproof_gadgets::{Error, ciphers};
 
-use crate::{packed_encryption, packed_vector, vectors};
+use crate::{packed_encryption, packed_vector, tuned_encryption, vectors};
 
 fn check_vectors<F: PrimeField>(cipher: &Cipher, blocks: usize) -> R1cs<F> {
+    check_tuned(cipher, blocks, &Tuning::V1)
+}
+
+fn check_tuned<F: PrimeField>(cipher: &Cipher, blocks: usize, tuning: &'static Tuning) -> R1cs<F> {
     let netlist = ciphers::encryption(cipher).unwrap();
-    let r1cs = R1cs::<F>::compile(&packed_encryption(cipher, blocks)).unwrap();
+    let r1cs = R1cs::<F>::compile(&tuned_encryption(cipher, blocks, tuning)).unwrap();
     for vector in vectors(cipher) {
         let values = netlist.evaluate::<F>(&vector[..2]).unwrap();
         assert_eq!(values.words(netlist.outputs()), vector[2..], "{cipher}");
@@ -73,6 +78,29 @@ fn listed_ciphers_match_their_vectors_and_bind_every_wire() {
                 check::<ark_bn254::Fr>(&cipher);
             }
         }
+    }
+}
+
+#[test]
+fn version_2_of_aes_matches_its_vectors_and_binds_every_wire() {
+    for name in ["aes-128", "aes-256"] {
+        let cipher = name.parse().unwrap();
+        assert_every_wire_is_bound(&cipher, &check_tuned::<Fr>(&cipher, 1, &Tuning::V2));
+        check_tuned::<Fr>(&cipher, 2, &Tuning::V2);
+    }
+}
+
+/// Most round-key bits have no wire in version 2, and must still come from the key.
+#[test]
+fn version_2_refuses_the_rounds_of_one_key_under_another() {
+    let cipher = "aes-128".parse().unwrap();
+    let r1cs = R1cs::<Fr>::compile(&tuned_encryption(&cipher, 1, &Tuning::V2)).unwrap();
+    let [ours, theirs] = [5, 4].map(|key| r1cs.witness(&[7.into(), key.into()]).unwrap());
+    // The other key's whole run and ciphertext, but with our key and the start of its schedule.
+    let key = 1 + r1cs.public_signals();
+    for end in (key + 1..r1cs.wires() / 4).step_by(61) {
+        let forged = [&theirs[..key], &ours[key..end], &theirs[end..]].concat();
+        assert!(r1cs.check(&forged).is_err(), "{end}");
     }
 }
 

@@ -7,6 +7,7 @@ use keyproof_ciphers::{BitMatrix, Value};
 use keyproof_gadgets::netlist::{Bit, Netlist, Table, Word};
 use keyproof_gadgets::plonkish::Layout;
 use keyproof_gadgets::r1cs::R1cs;
+use keyproof_gadgets::tuning::Tuning;
 use proptest::prelude::*;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -53,9 +54,13 @@ fn keyed_function(rng: &mut ChaCha8Rng) -> Netlist {
 
 /// A few chained calls of a random function, under two keys, with inputs and the outputs.
 pub fn example(seed: u64) -> (Netlist, Vec<Value>, Vec<bool>) {
+    tuned_example(seed, &Tuning::V1)
+}
+
+fn tuned_example(seed: u64, tuning: &'static Tuning) -> (Netlist, Vec<Value>, Vec<bool>) {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let function = Arc::new(keyed_function(&mut rng));
-    let mut net = Netlist::new("caller");
+    let mut net = Netlist::tuned("caller", tuning);
     let words = [(); 3].map(|()| Word::Bits(net.input_bits(WIDTH)));
     let mut state = words[2].clone();
     for _ in 0..rng.gen_range(1..7) {
@@ -69,6 +74,23 @@ pub fn example(seed: u64) -> (Netlist, Vec<Value>, Vec<bool>) {
         .collect();
     let output = net.evaluate::<Fr>(&inputs).unwrap().word(&state);
     (net, inputs, (0..WIDTH).map(|bit| output.bit(bit)).collect())
+}
+
+#[test]
+fn version_2_computes_the_same_in_no_more_constraints() {
+    let mut gains = 0;
+    for seed in 0..150 {
+        let before = R1cs::<Fr>::compile(&example(seed).0).unwrap().constraints();
+        let (net, inputs, outputs) = tuned_example(seed, &Tuning::V2);
+        let r1cs = R1cs::<Fr>::compile(&net).unwrap();
+        let witness = r1cs.witness(&inputs).unwrap();
+        assert_eq!(r1cs.check(&witness), Ok(()), "{seed}");
+        let outputs: Vec<Fr> = outputs.into_iter().map(Fr::from).collect();
+        assert_eq!(witness[1..=WIDTH], outputs, "{seed}");
+        assert!(r1cs.constraints() <= before, "{seed}");
+        gains += usize::from(r1cs.constraints() < before);
+    }
+    assert!(gains >= 50, "only {gains} netlists had an XOR to absorb");
 }
 
 proptest! {

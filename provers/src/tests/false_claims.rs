@@ -188,7 +188,7 @@ fn parts_and_windows_cannot_be_dropped_added_moved_or_spliced() {
         // This version has small windows.
         let prover = Prover::new()
             .system(system)
-            .circuit_version("2".parse().unwrap());
+            .circuit_version("3".parse().unwrap());
         let prove = |list: &[Shown]| prover.plan_shown(&unlocked, list).unwrap().prove().unwrap();
         let list = [shown(1, &[], &[(0, 62), (64, 124)])];
         let (proof, again) = (prove(&list), prove(&list));

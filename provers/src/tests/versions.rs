@@ -1,20 +1,25 @@
-//! Circuit versions side by side, with the version 2 that only tests have.
+//! Circuit versions side by side, among them the version 3 that only tests have.
 
-use keyproof_ciphers::{Cipher, Key};
+use keyproof_ciphers::modes::MacMode;
+use keyproof_ciphers::{Cipher, Key, Primitive};
+use keyproof_gadgets::boolean::Circuit;
+use rayon::prelude::*;
 
 use super::Archive;
 use crate::groth16::{self, Curve, VerifyingKey};
 use crate::systems::halo2;
 use crate::{CircuitVersion, Proof, Prover, Silent, Statement, StatementKind, System, Verifier};
 
-fn versions() -> [CircuitVersion; 2] {
-    [1, 2].map(|number| CircuitVersion::new(number).unwrap())
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/v2");
+
+fn first_and(other: u16) -> [CircuitVersion; 2] {
+    [1, other].map(|number| CircuitVersion::new(number).unwrap())
 }
 
-/// The same file, saying that it is of the other version.
-fn relabelled(proof: &Proof) -> Option<Proof> {
+/// The same file, saying that it is of another version.
+fn relabelled(proof: &Proof, version: CircuitVersion) -> Option<Proof> {
     let mut bytes = proof.to_bytes();
-    bytes[18] ^= 3;
+    bytes[18] = version.number() as u8;
     Proof::from_bytes(&bytes).ok()
 }
 
@@ -22,28 +27,29 @@ fn relabelled(proof: &Proof) -> Option<Proof> {
 fn a_version_shapes_the_planner_and_the_layout() {
     let statement = Statement::new(StatementKind::Block, &"lowmc-16-16-4-3".parse().unwrap());
     let [first, second] =
-        versions().map(|v| statement.as_ref().unwrap().clone().with_circuit_version(v));
+        first_and(3).map(|v| statement.as_ref().unwrap().clone().with_circuit_version(v));
     let r1cs = |statement: &Statement| statement.r1cs(System::Halo2).unwrap().size();
     assert_ne!(r1cs(&first), r1cs(&second));
     assert_ne!(
         halo2::circuit_digest(&first),
         halo2::circuit_digest(&second)
     );
-    assert!(CircuitVersion::new(3).is_err() && CircuitVersion::new(0).is_err());
+    assert!(CircuitVersion::new(4).is_err() && CircuitVersion::new(0).is_err());
 }
 
 #[test]
 fn proofs_of_both_versions_verify_and_neither_passes_for_the_other() {
     // Ten bytes are one window in either version, so only the version's own binding can fail them.
-    for (cipher, system, end, windows) in [
-        ("mimc", System::Halo2, 10, [1, 1]),
-        ("aes-128", System::Vole, 10, [1, 1]),
-        ("aes-128", System::Vole, 100, [1, 2]),
+    for (cipher, system, end, other, windows) in [
+        ("mimc", System::Halo2, 10, 2, [1, 1]),
+        ("aes-128", System::Vole, 10, 2, [1, 1]),
+        ("aes-128", System::Vole, 100, 3, [1, 2]),
     ] {
+        let versions = first_and(other);
         let archive = Archive::new(cipher, &[100]);
         let unlocked = archive.file.unlock(&archive.secret).unwrap();
         let verifier = || Verifier::new().source(archive.source.clone());
-        for (at, version) in versions().into_iter().enumerate() {
+        for (at, version) in versions.into_iter().enumerate() {
             let prover = Prover::new().system(system).circuit_version(version);
             let proof = prover.excerpt(&unlocked, 0, 0..end).unwrap();
             let proof = Proof::from_bytes(&proof.to_bytes()).unwrap();
@@ -52,11 +58,14 @@ fn proofs_of_both_versions_verify_and_neither_passes_for_the_other() {
             verifier().verify(&proof).unwrap();
             assert!(
                 verifier()
-                    .circuit_version(versions()[1 - at])
+                    .circuit_version(versions[1 - at])
                     .verify(&proof)
                     .is_err()
             );
-            assert!(relabelled(&proof).is_none_or(|other| verifier().verify(&other).is_err()));
+            assert!(
+                relabelled(&proof, versions[1 - at])
+                    .is_none_or(|other| verifier().verify(&other).is_err())
+            );
         }
     }
 }
@@ -72,7 +81,8 @@ fn a_groth16_key_has_its_own_version() {
             .ciphertext(ciphertext.clone())
             .verify(proof)
     };
-    let setups = versions().map(|version| {
+    let versions = first_and(2);
+    let setups = versions.map(|version| {
         let statement = Statement::new(StatementKind::Block, &cipher).unwrap();
         groth16::setup(
             &statement.with_circuit_version(version),
@@ -83,14 +93,14 @@ fn a_groth16_key_has_its_own_version() {
     });
     for (at, setup) in setups.iter().enumerate() {
         let prover = Prover::new()
-            .circuit_version(versions()[1 - at])
+            .circuit_version(versions[1 - at])
             .groth16(setup);
         let proof = prover.block(&cipher, &key, &7.into()).unwrap();
-        assert_eq!(proof.statement().circuit_version(), versions()[at].number());
+        assert_eq!(proof.statement().circuit_version(), versions[at].number());
         verdict(&setup.verifying_key(), &proof).unwrap();
         let other = setups[1 - at].verifying_key();
         assert!(verdict(&other, &proof).is_err());
-        assert!(verdict(&other, &relabelled(&proof).unwrap()).is_err());
+        assert!(verdict(&other, &relabelled(&proof, versions[1 - at]).unwrap()).is_err());
 
         // A key that names no circuit is of version 1 unless the verifier says otherwise.
         let json = tempfile::NamedTempFile::new().unwrap();
@@ -100,4 +110,62 @@ fn a_groth16_key_has_its_own_version() {
             at == 0
         );
     }
+}
+
+/// Version 2's R1CS has no more constraints than version 1's, and is the same unless
+/// `v2/circuits.txt` pins another. If this fails, users' setups would too.
+fn assert_no_worse_and_pinned(statements: Vec<Statement>) {
+    let pinned = std::fs::read_to_string(format!("{FIXTURES}/circuits.txt")).unwrap();
+    let changed = statements.par_iter().filter_map(|statement| {
+        let systems = [Curve::Bn254, Curve::Bls12_381].map(System::Groth16);
+        let system = systems
+            .into_iter()
+            .find(|system| system.check(statement).is_ok());
+        let system = system.unwrap_or(System::Halo2);
+        let both = first_and(2).map(|version| statement.clone().with_circuit_version(version));
+        let [(before, old), (after, new)] = both.each_ref().map(|statement| {
+            let (r1cs, mut bytes) = (statement.r1cs(system).unwrap(), Vec::new());
+            r1cs.write(&mut bytes).unwrap();
+            (r1cs.size().constraints, blake3::hash(&bytes))
+        });
+        assert!(after <= before, "{statement}: {after} for {before}");
+        let name = format!("  {} with {system}", both[1]);
+        let line = pinned.lines().find_map(|line| line.strip_suffix(&name));
+        (line.unwrap_or(&old.to_hex()) != &*new.to_hex()).then(|| format!("{new}{name}\n"))
+    });
+    let changed: String = changed.collect();
+    assert!(changed.is_empty(), "these are not pinned:\n{changed}");
+}
+
+#[test]
+fn version_2_of_aes_and_of_the_importer_is_pinned() {
+    let text = std::fs::read_to_string(format!("{FIXTURES}/mixed.txt")).unwrap();
+    assert_no_worse_and_pinned(vec![
+        Statement::new(StatementKind::Block, &"aes-128".parse().unwrap()).unwrap(),
+        Statement::circuit(&Circuit::from_bristol(&text).unwrap(), &[0]).unwrap(),
+    ]);
+}
+
+#[test]
+#[ignore = "second tier"]
+fn version_2_of_all_that_is_listed_is_no_worse_and_pinned() {
+    use StatementKind::{Block, Excerpt, Key, Member, Openssl};
+    let aes: Cipher = "aes-128".parse().unwrap();
+    let mut statements = vec![
+        Statement::aead(5, 21).unwrap(),
+        Statement::mac(&aes, MacMode::Cmac, 5).unwrap(),
+    ];
+    statements.extend([Member, Excerpt, Openssl].map(|kind| Statement::new(kind, &aes).unwrap()));
+    for row in Primitive::listed() {
+        if let Some(cipher) = row.cipher() {
+            statements.extend(
+                [Block, Key]
+                    .iter()
+                    .flat_map(|&kind| Statement::new(kind, cipher)),
+            );
+        } else if let Primitive::Permutation(permutation) = row {
+            statements.push(Statement::permutation(permutation));
+        }
+    }
+    assert_no_worse_and_pinned(statements);
 }
