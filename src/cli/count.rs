@@ -40,6 +40,9 @@ enum Arithmetisation {
 }
 
 pub fn run(mut args: Args, ui: &Ui) -> Outcome {
+    if args.ranking && args.version.version() != Default::default() {
+        return Err(Failure::usage("--ranking counts circuit version 1 only"));
+    }
     match (args.ranking, args.options.are_given()) {
         (true, false) => return ranking::run(ui),
         (true, true) => return Err(Failure::usage("--ranking takes no other option")),

@@ -158,3 +158,18 @@ fn version_2_blocks() {
         &[("aes-128", 7_900), ("aes-256", 10_900)].map(measure),
     );
 }
+
+#[test]
+fn what_has_only_version_1_refuses_version_2() {
+    let sandbox = Sandbox::new();
+    for line in ["count --ranking", "check --cipher mimc --circom"] {
+        sandbox.fails(&format!("{line} --circuit-version 2"), 2, "version 1 only");
+    }
+}
+
+#[test]
+fn version_2_of_aes_is_proved_sound_and_complete() {
+    let line = "check --cipher aes-128 --only r1cs --formal --random 0 --circuit-version 2";
+    let report = Sandbox::new().ok(line);
+    assert!(report.contains("aes-128, r1cs: proved"), "{report}");
+}

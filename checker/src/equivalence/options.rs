@@ -31,7 +31,7 @@ pub struct Options {
     pub simulator: Option<Simulator>,
     /// How long a tool may go without progress, and the solver may spend on one part of a proof.
     pub timeout: Duration,
-    /// The version of the circuits in the `r1cs` and `plonkish` columns.
+    /// The version of the circuits in the `r1cs`, `plonkish` and `vole` columns.
     pub circuit_version: CircuitVersion,
 }
 
@@ -85,6 +85,9 @@ impl Options {
         }
         if !self.vectors.is_empty() && self.columns() == [Formal] {
             return refuse("a proof reads no vectors; check rtl as well as formal");
+        }
+        if has(Implementation::Circom) && self.circuit_version != CircuitVersion::default() {
+            return refuse("the circom templates have circuit version 1 only");
         }
         if let Some(core) = &self.core {
             let [row] = rows else {

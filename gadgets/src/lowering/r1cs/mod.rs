@@ -58,6 +58,8 @@
 mod builder;
 mod chain;
 mod file;
+#[cfg(test)]
+mod forgeries;
 mod lower;
 mod parity;
 mod tables;

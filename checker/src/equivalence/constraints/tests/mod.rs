@@ -7,7 +7,7 @@ mod whole;
 use keyproof_ciphers::Field;
 use keyproof_gadgets::plonkish::Layout;
 use keyproof_gadgets::r1cs::R1cs;
-use keyproof_provers::{Statement, StatementKind};
+use keyproof_provers::{CircuitVersion, Statement, StatementKind};
 
 use super::{Description, Gap, System, prove};
 
@@ -21,7 +21,12 @@ struct Subject {
 
 impl Subject {
     fn new(cipher: &str) -> Self {
+        Self::of_version(cipher, 1)
+    }
+
+    fn of_version(cipher: &str, version: u16) -> Self {
         let statement = Statement::new(StatementKind::Block, &cipher.parse().unwrap()).unwrap();
+        let statement = statement.with_circuit_version(CircuitVersion::new(version).unwrap());
         let netlist = statement.netlist().unwrap();
         let (inputs, outputs) = (netlist.inputs().len(), netlist.outputs().len());
         let layout = Layout::compile(&netlist).unwrap();

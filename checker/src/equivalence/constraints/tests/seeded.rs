@@ -202,6 +202,24 @@ fn plant(cipher: &str, count: usize) {
     println!("{cipher}: {refused} faults refused, and {harmless} harmless ones proved");
 }
 
+/// Version 2 leaves some bits of the key schedule without a wire, so fewer constraints hold it.
+#[test]
+#[ignore = "second tier"]
+fn version_2_of_aes_is_not_proved_without_one_of_its_xor_constraints() {
+    let subject = Subject::of_version("aes-128", 2);
+    assert!(subject.r1cs.constraints() < Subject::new("aes-128").r1cs.constraints());
+    assert_eq!(subject.prove(subject.matrices()), Ok(()));
+    let xors = (0..subject.r1cs.constraints()).filter(|&c| subject.r1cs.name(c).contains("/xor"));
+    let dropped = xors.choose_multiple(&mut ChaCha8Rng::seed_from_u64(2), 12);
+    assert_eq!(dropped.len(), 12);
+    for index in dropped {
+        let mut system = subject.matrices();
+        system.constraints.remove(index);
+        let name = subject.r1cs.name(index);
+        assert!(subject.prove(system).is_err(), "{index}: {name}");
+    }
+}
+
 #[test]
 fn no_fault_in_a_small_circuit_is_proved() {
     plant("lowmc-24-20-5-3", 100);

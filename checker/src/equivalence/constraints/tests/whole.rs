@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use keyproof_ciphers::{Field, Primitive};
-use keyproof_provers::{Statement, StatementKind};
+use keyproof_provers::{CircuitVersion, Statement, StatementKind};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -20,17 +20,21 @@ fn assert_proved(name: &str) {
         },
     };
     let field: Option<Field> = statement.cipher().and_then(|cipher| cipher.field());
-    let lowerings = [circuits::r1cs, circuits::plonkish];
-    for (column, lower) in [R1cs, Plonkish].into_iter().zip(lowerings) {
+    // Version 2 differs from version 1 in the R1CS alone.
+    let lowerings = [circuits::r1cs, circuits::r1cs, circuits::plonkish];
+    let columns = [(R1cs, 1), (R1cs, 2), (Plonkish, 1)];
+    for ((column, version), lower) in columns.into_iter().zip(lowerings) {
         let start = Instant::now();
+        let version = CircuitVersion::new(version).unwrap();
+        let statement = statement.clone().with_circuit_version(version);
         let circuits = lower(&statement, field).unwrap();
         if circuits.is_empty() {
             assert!(column == Plonkish && field.is_some_and(|own| own != Field::Pallas));
             continue;
         }
         let finding = circuits::prove(column, &statement, &circuits).unwrap();
-        assert_eq!(finding.status, Status::Proved, "{name}, {finding}");
-        println!("{name}, {column}: {:.1?}", start.elapsed());
+        assert_eq!(finding.status, Status::Proved, "{statement}, {finding}");
+        println!("{statement}, {column}: {:.1?}", start.elapsed());
     }
 }
 
