@@ -88,6 +88,14 @@ fn exported_ciphers_have_the_papers_counts() {
         sandbox.json("export bristol --cipher keccak-p200 -o k.txt")["ands"],
         3600
     );
+    let xors = ["", "--share-xors"].map(|option| {
+        sandbox.ok(&format!(
+            "export bristol --cipher lowmc-16-16-4-3 {option} -o l.txt --force"
+        ));
+        let gates = String::from_utf8(sandbox.read("l.txt")).unwrap();
+        gates.matches("XOR").count()
+    });
+    assert!(xors[1] < xors[0], "{xors:?}");
     assert_eq!(sandbox.json("count --cipher xoodoo")["ands"], 4608);
     sandbox.fails(
         "export bristol --cipher mimc -o m.txt",
