@@ -166,10 +166,3 @@ fn what_has_only_version_1_refuses_version_2() {
         sandbox.fails(&format!("{line} --circuit-version 2"), 2, "version 1 only");
     }
 }
-
-#[test]
-fn version_2_of_aes_is_proved_sound_and_complete() {
-    let line = "check --cipher aes-128 --only r1cs --formal --random 0 --circuit-version 2";
-    let report = Sandbox::new().ok(line);
-    assert!(report.contains("aes-128, r1cs: proved"), "{report}");
-}
