@@ -167,7 +167,7 @@ impl ChallengeArgs {
 
 #[derive(clap::Args)]
 pub struct VersionArgs {
-    /// The version of the circuits: 1, or 2 for fewer R1CS constraints; a proving key's own wins [default: 1]
+    /// The version of the circuits: 1, or 2 for a smaller R1CS of AES; a proving key's own wins [default: 1]
     #[arg(long, value_name = "N", global = true)]
     circuit_version: Option<CircuitVersion>,
 }
