@@ -1,14 +1,17 @@
 /**
  * Counts how many of circomlib's templates `keyproof audit` decides. After `cargo build --release` and
  * `npm ci`, run `npx tsx scripts/audit-circomlib.ts`. It leaves out templates with no outputs, SHA-256,
- * and the inner steps of Poseidon and of the sparse Merkle tree.
+ * and the inner steps of Poseidon and of the sparse Merkle tree. It checks each pair of witnesses again, with
+ * no code of the audit's, and fails if a verdict is not the one listed here.
  */
 
+import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { compile } from "../typescript/src/node/compile.ts";
+import { compile, type CompileResult } from "../typescript/src/node/compile.ts";
 import { packagePath } from "../typescript/src/node/paths.ts";
+import { System } from "../typescript/test/support/constraints.ts";
 
 const BASE = `[
   5299619240641551281634865583518297030282874472190772894086521144482721001553,
@@ -48,6 +51,48 @@ const TEMPLATES = {
   switcher: ["Switcher()"],
 };
 
+/** Those with inputs that leave an output free. All divide 0 by 0, most at inputs that callers must rule out. */
+const REFUTED = [
+  "BitElementMulAny",
+  "Decoder",
+  "Edwards2Montgomery",
+  "EscalarMulAny",
+  "EscalarMulFix",
+  "Montgomery2Edwards",
+  "MontgomeryAdd",
+  "MontgomeryDouble",
+  "Pedersen",
+  "Segment",
+  "SegmentMulAny",
+  "SegmentMulFix",
+  "Window4",
+  "WindowMulFix",
+];
+/** Its divisors are not zero because of the order of a point, of which the audit knows nothing. */
+const UNDECIDED = ["BabyPbk"];
+
+type Verdict = "proved" | "refuted" | "undecided";
+
+function expectedVerdict(name: string): Verdict {
+  if (REFUTED.includes(name)) return "refuted";
+  return UNDECIDED.includes(name) ? "undecided" : "proved";
+}
+
+/** Both must satisfy every constraint, with the same inputs and different outputs. */
+function checkWitnesses(compiled: CompileResult, witnesses: string[][]): void {
+  const count = (kind: string) => Number(new RegExp(`^${kind}: (\\d+)$`, "m").exec(compiled.log)?.[1]);
+  const firstInput = 1 + count("public outputs");
+  const end = firstInput + count("public inputs") + count("private inputs");
+  assert(end > firstInput, `circom's log does not count the signals:\n${compiled.log}`);
+  const system = new System(compiled, "bn254");
+  const [first, second] = witnesses.map((witness) => witness.map((x) => BigInt(x) % system.r1cs.modulus));
+  for (const witness of [first, second]) {
+    assert(witness.length === system.r1cs.wires && witness[0] === 1n && system.satisfied(witness));
+  }
+  assert.deepEqual(first.slice(firstInput, end), second.slice(firstInput, end));
+  assert.notDeepEqual(first.slice(1, firstInput), second.slice(1, firstInput));
+}
+
 const keyproof = process.env.KEYPROOF ?? packagePath("target/release/keyproof");
 const outputFolder = packagePath("build/circomlib");
 const options = {
@@ -68,12 +113,16 @@ for (const [file, mains] of Object.entries(TEMPLATES)) {
       source,
       `pragma circom 2.1.5;\ninclude "circomlib/circuits/${file}.circom";\ncomponent main = ${main};\n`,
     );
-    const { r1cs } = await compile(source, options);
+    const compiled = await compile(source, options);
+    const { r1cs } = compiled;
     const run = spawnSync(keyproof, ["audit", r1cs, "--json"], { encoding: "utf8", maxBuffer: 1 << 28 });
     if (run.status !== 0 && run.status !== 1) throw new Error(`${name}: ${run.error?.message ?? run.stderr}`);
-    const { verdict } = JSON.parse(run.stdout) as { verdict: keyof typeof counts };
+    const { verdict, witnesses } = JSON.parse(run.stdout) as { verdict: Verdict; witnesses: string[][] };
+    if (verdict === "refuted") checkWitnesses(compiled, witnesses);
     counts[verdict]++;
-    console.log(`${name.padEnd(20)} ${verdict}`);
+    const expected = expectedVerdict(name);
+    if (verdict !== expected) process.exitCode = 1;
+    console.log(`${name.padEnd(20)} ${verdict}${verdict === expected ? "" : `, but listed as ${expected}`}`);
   }
 }
 const { proved, refuted, undecided } = counts;

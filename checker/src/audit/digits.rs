@@ -16,10 +16,10 @@ use super::pieces::{self, Piece};
 use super::shapes::Shapes;
 
 /// A sum of pieces read as integers, each zero when its leaves are clear.
-struct Total {
-    tables: Vec<(Vec<Wire>, Vec<BigInt>)>,
-    least: BigInt,
-    most: BigInt,
+pub struct Total {
+    pub tables: Vec<(Vec<Wire>, Vec<BigInt>)>,
+    pub least: BigInt,
+    pub most: BigInt,
 }
 
 struct Digit {
@@ -71,13 +71,13 @@ pub fn bit_length(shapes: &Shapes, wire: Wire) -> Option<u64> {
     (most < prime).then(|| most.bits())
 }
 
-fn modulo(x: BigInt, modulus: &BigInt) -> BigInt {
+pub fn modulo(x: BigInt, modulus: &BigInt) -> BigInt {
     (x % modulus + modulus) % modulus
 }
 
 /// The multiplier that makes the pieces smallest, since a compiler may have divided the constraint by any of
 /// its coefficients. It takes the lowest bit's weight, or that of the carry above it, back to 1 or 2.
-fn best_scale(shapes: &Shapes, pieces: &[Piece]) -> Option<Element> {
+pub fn best_scale(shapes: &Shapes, pieces: &[Piece]) -> Option<Element> {
     let field = shapes.circuit.field;
     let mut weights: Vec<_> = pieces
         .iter()
@@ -112,7 +112,7 @@ fn best_scale(shapes: &Shapes, pieces: &[Piece]) -> Option<Element> {
 }
 
 impl Total {
-    fn new(field: &Field, pieces: &[Piece], scale: Element) -> Self {
+    pub fn new(field: &Field, pieces: &[Piece], scale: Element) -> Self {
         let lift = |piece: &Piece| {
             piece
                 .rows
@@ -138,7 +138,7 @@ impl Total {
     }
 
     /// The least integer in range, or above it, that cancels `given` modulo the prime.
-    fn first_cancelling(&self, field: &Field, given: Element) -> BigInt {
+    pub fn first_cancelling(&self, field: &Field, given: Element) -> BigInt {
         let prime = BigInt::from(field.prime.clone());
         modulo(-field.signed(given) - &self.least, &prime) + &self.least
     }

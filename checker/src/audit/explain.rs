@@ -2,17 +2,20 @@
 
 use super::budget::Budget;
 use super::circuit::Circuit;
-use super::field::ZERO;
+use super::degenerate;
+use super::field::{Field, ZERO};
 use super::form::Wire;
 use super::prover::Prover;
 use super::report::{Report, Suspect, Verdict};
 use super::shapes::{Shape, Shapes};
 use super::system::System;
 use super::tactic::Tactic;
-use super::witnesses;
+use super::witnesses::{self, Witness};
 
 /// The work allowed for explaining a failure.
 const SEARCH_WORK: u64 = 200_000_000;
+/// And then for solving for inputs at which a division is 0/0.
+const DEGENERATE_WORK: u64 = 50_000_000;
 /// How many suspects of each kind are named.
 const SUSPECTS: usize = 3;
 
@@ -66,18 +69,25 @@ pub fn explain(system: &System, tactic: Tactic, report: &mut Report) {
         let prover = Prover::run(&shapes);
         if prover.open_outputs().next().is_none() {
             report.missing_bit = assumed_bit;
-            return;
+            break;
         }
         if report.witnesses.is_none()
             && let Some(pair) = witnesses::search(prover, &report.inputs)
         {
-            report.verdict = Verdict::Refuted;
-            report.witnesses = Some(pair.map(|witness| {
-                witness
-                    .iter()
-                    .map(|&x| field.integer(x).to_string())
-                    .collect()
-            }));
+            refute(field, pair, report);
         }
     }
+    if report.witnesses.is_none() {
+        let budget = Budget::new(field, DEGENERATE_WORK);
+        let shapes = Shapes::find(circuit, &budget, None);
+        if let Some(pair) = degenerate::search(Prover::run(&shapes), &report.inputs) {
+            refute(field, pair, report);
+        }
+    }
+}
+
+fn refute(field: &Field, pair: [Witness; 2], report: &mut Report) {
+    let decimal = |value| field.integer(value).to_string();
+    report.verdict = Verdict::Refuted;
+    report.witnesses = Some(pair.map(|witness| witness.into_iter().map(decimal).collect()));
 }

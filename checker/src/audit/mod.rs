@@ -36,6 +36,18 @@
 //! - **Listing.** Among all assignments of up to 16 bits that a constraint and the products behind it allow, the
 //!   determined bits fix the rest. This proves S-boxes.
 //!
+//! Where those stop, it tries four more.
+//!
+//! - **Algebra.** A division leaves its result free only at 0/0. Written as polynomials in a few earlier wires,
+//!   the divisor and the dividend have no common zero, as in addition on a complete Edwards curve.
+//! - **Cases.** When the divisor is zero, other constraints settle the result, as in a one-hot selector.
+//! - **Comparison.** A binary number could wrap round the prime, but another sum of its bits keeps it in a range
+//!   that is narrower than the prime.
+//! - **Sign.** Such a range holds only one root of a quadratic, as when a point is decompressed.
+//!
+//! If an output stays open, it looks for two witnesses: at simple and at random inputs, and then at inputs that
+//! it solves for, one or two at a time, so that a division is 0/0.
+//!
 //! circom's `--O2` can turn a bit into a long sum. The audit gives such sums their wires back, by a heuristic that
 //! can fail but cannot make a verdict wrong. It can also remove a private input, while the header still counts it
 //! and another signal takes its wire. The audit sees that in the wire-to-label map, and does not take the wire as
@@ -44,17 +56,24 @@
 // There are four stages:
 // 1. `restore` gives wires back to the forms that a compiler substituted for them.
 // 2. `shapes` finds which wires are bits, or functions of bits, in every solution.
-// 3. `prover` spreads determination from the inputs, by solving, by `digits` and by `relation`.
+// 3. `prover` spreads determination from the inputs, by solving, by `digits` and by `relation`, and at
+//    last by `division`, `algebra` and `number`.
 // 4. If an output stays open, `explain` looks for two solutions that differ on one.
 
+mod algebra;
 mod budget;
 mod cell;
 mod circuit;
+mod comparison;
+mod degenerate;
 mod digits;
+mod division;
 mod error;
 mod explain;
 pub(crate) mod field;
 pub(crate) mod form;
+mod multivariate;
+mod number;
 mod pieces;
 mod prover;
 mod relation;
@@ -64,6 +83,7 @@ mod sections;
 mod shapes;
 pub(crate) mod system;
 mod tactic;
+mod univariate;
 mod witnesses;
 
 use std::io::{BufReader, Cursor, Read, Seek};
@@ -111,10 +131,14 @@ fn audit_source(source: impl Read + Seek) -> Result<Report, Error> {
     let budget = Budget::new(&system.field, BASE_WORK + WORK_PER_BYTE * file.file_bytes);
     let mut tactic = TACTICS[0];
     let mut report = attempt(&system, &budget, tactic);
-    for &next in &TACTICS[1..] {
+    for next in TACTICS[1..].iter().copied().map(Some).chain([None]) {
         if report.verdict == Verdict::Proved || budget.is_spent() {
             break;
         }
+        let next = next.unwrap_or(Tactic {
+            goes_deep: true,
+            ..tactic
+        });
         let other = attempt(&system, &budget, next);
         if other.verdict == Verdict::Proved || other.open_wires.len() < report.open_wires.len() {
             (report, tactic) = (other, next);

@@ -2,12 +2,15 @@
 //!
 //! A wire is *determined* when any two solutions with the same inputs give it the same value.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
+use super::algebra;
 use super::digits::Digits;
+use super::division::Division;
 use super::field::ZERO;
 use super::form::{Form, Wire};
+use super::number::{self, Decomposition};
 use super::relation::{Patterns, Relation};
 use super::shapes::Shapes;
 
@@ -17,6 +20,11 @@ pub enum Reason {
     Solved(Wire, [usize; 2]),
     Digits(Vec<Wire>, Rc<Digits>),
     Listed(Vec<Wire>, Rc<Relation>),
+    Decomposed(Box<Decomposition>),
+    /// An argument by cases or by range, which does not tell the value.
+    Argued(Wire),
+    /// No reason: the search for two witnesses solves this constraint, though it may be 0/0.
+    Divided(Wire, usize),
     /// No reason: the search for two witnesses chooses this wire.
     Chosen(Wire),
 }
@@ -38,6 +46,12 @@ pub struct Prover<'a> {
     solvable: Vec<usize>,
     /// Constraints that have changed since the costlier rules last saw them.
     stale: BTreeSet<usize>,
+    /// Constraints that the deep rules have yet to see, if those are in use.
+    deferred: Option<BTreeSet<usize>>,
+    /// Constraints that had one open wire and did not settle it, oldest first.
+    unsolved: VecDeque<usize>,
+    /// For each wire that was solved, the constraint.
+    origins: Vec<Option<usize>>,
     checks: Vec<Option<Check>>,
     /// For each wire, the checks that rest on it without naming it.
     watchers: Vec<Vec<usize>>,
@@ -54,6 +68,9 @@ impl<'a> Prover<'a> {
             reasons: Vec::new(),
             solvable: (0..open.len()).filter(|&index| open[index] == 1).collect(),
             stale: (0..open.len()).filter(|&index| open[index] > 1).collect(),
+            deferred: circuit.tactic.goes_deep.then(BTreeSet::new),
+            unsolved: VecDeque::new(),
+            origins: vec![None; circuit.wires()],
             checks: vec![None; open.len()],
             watchers: vec![Vec::new(); circuit.wires()],
             patterns: Patterns::default(),
@@ -73,13 +90,38 @@ impl<'a> Prover<'a> {
 
     /// Goes on as if `wire` were an input. What follows is then no proof.
     pub fn choose(&mut self, wire: Wire) {
+        // The deep rules would read a long sum again for each bit that is chosen.
+        self.deferred = None;
         self.conclude(Reason::Chosen(wire));
         self.saturate();
     }
 
+    /// Goes on as if no division were 0/0. What follows is then no proof.
+    pub fn divide(&mut self) {
+        let circuit = self.shapes.circuit;
+        while let Some(index) = self.unsolved.pop_front() {
+            if let Some(wire) = self.first_open(index)
+                && circuit.constraints[index].coefficients(wire)[..2].contains(&ZERO)
+            {
+                self.conclude(Reason::Divided(wire, index));
+                self.saturate();
+            }
+        }
+    }
+
+    fn first_open(&self, index: usize) -> Option<Wire> {
+        let mut members = self.shapes.circuit.members[index].iter().copied();
+        members.find(|&wire| !self.determined[wire])
+    }
+
     fn conclude(&mut self, reason: Reason) {
         match &reason {
-            Reason::Solved(wire, _) | Reason::Chosen(wire) => self.determine(*wire),
+            Reason::Solved(wire, _)
+            | Reason::Argued(wire)
+            | Reason::Divided(wire, _)
+            | Reason::Chosen(wire) => self.determine(*wire),
+            Reason::Decomposed(sum) if sum.bits().all(|bit| self.determined[bit]) => return,
+            Reason::Decomposed(sum) => sum.bits().for_each(|bit| self.determine(bit)),
             Reason::Digits(wires, _) | Reason::Listed(wires, _) if wires.is_empty() => return,
             Reason::Digits(wires, _) | Reason::Listed(wires, _) => {
                 wires.iter().for_each(|&wire| self.determine(wire))
@@ -107,12 +149,24 @@ impl<'a> Prover<'a> {
     fn saturate(&mut self) {
         loop {
             if let Some(index) = self.solvable.pop() {
-                self.solve(index);
+                if self.open[index] == 1 && self.solve(index).is_none() {
+                    self.unsolved.push_back(index);
+                    self.defer(index);
+                }
             } else if let Some(index) = self.stale.pop_first() {
                 self.examine(index);
+                self.defer(index);
+            } else if let Some(index) = self.deferred.as_mut().and_then(BTreeSet::pop_first) {
+                self.go_deep(index);
             } else {
                 return;
             }
+        }
+    }
+
+    fn defer(&mut self, index: usize) {
+        if let Some(deferred) = &mut self.deferred {
+            deferred.insert(index);
         }
     }
 
@@ -120,37 +174,53 @@ impl<'a> Prover<'a> {
     fn solve(&mut self, index: usize) -> Option<()> {
         let (shapes, circuit) = (self.shapes, self.shapes.circuit);
         let field = circuit.field;
-        let wire = *circuit.members[index]
-            .iter()
-            .find(|&&wire| !self.determined[wire])?;
+        let wire = self.first_open(index)?;
         let constraint = &circuit.constraints[index];
-        let [a, b, c] = &constraint.0;
-        let (factor, holder, slope, own) = match constraint.coefficients(wire) {
+        match constraint.coefficients(wire) {
             _ if shapes.definition[wire] == Some(index) => return self.solved(wire, [index; 2]),
             [ZERO, ZERO, _] => return self.solved(wire, [index; 2]),
-            [ZERO, slope, own] => (a, b, slope, own),
-            [slope, ZERO, own] => (b, a, slope, own),
+            [ZERO, _, _] | [_, ZERO, _] => {}
             _ => return None,
-        };
-        // The wire's coefficient vanishes just when `factor` equals `critical`.
+        }
         shapes.budget.spend(4 * circuit.members[index].len())?;
-        let critical = field.div(own, slope);
-        let gap = factor.plus(field, field.neg(critical), &Form::constant(field.one));
-        // The constraint then says that `remainder` is zero, which may be plainly false, as for an inverse.
-        let remainder = c.plus(field, field.neg(critical), holder);
-        let is_absurd = remainder
-            .in_terms_of(field, &gap)
-            .is_some_and(|[_, offset]| offset != ZERO);
-        if is_absurd || shapes.values(index, wire).is_some() {
+        let division = Division::of(field, constraint, wire)?;
+        // 0/0 may be plainly impossible, as for an inverse.
+        if division.excludes_zero_of(field, &division.dividend)
+            || shapes.values(index, wire).is_some()
+        {
             return self.solved(wire, [index; 2]);
         }
         let other = *circuit.uses[wire]
             .iter()
-            .find(|&&other| self.settles_at_zero(other, wire, &gap))?;
+            .find(|&&other| self.settles_at_zero(other, wire, &division.divisor))?;
         self.solved(wire, [index, other])
     }
 
+    /// Tries the rules that wait until all others have stopped.
+    fn go_deep(&mut self, index: usize) -> Option<()> {
+        let (shapes, circuit) = (self.shapes, self.shapes.circuit);
+        shapes.budget.spend(4 * circuit.members[index].len())?;
+        let wire = self.first_open(index)?;
+        if let Some(sum) = Decomposition::of(shapes, index, &self.determined) {
+            self.conclude(Reason::Decomposed(Box::new(sum)));
+            return Some(());
+        }
+        (self.open[index] == 1).then_some(())?;
+        match Division::of(circuit.field, &circuit.constraints[index], wire) {
+            Some(division) => {
+                if algebra::excludes_zero_by_zero(shapes, &self.origins, &division).is_some() {
+                    return self.solved(wire, [index; 2]);
+                }
+                division.is_settled_at_zero(shapes, wire, &self.determined, &self.open)?
+            }
+            None => number::picks_root(shapes, index, wire, &self.determined)?,
+        }
+        self.conclude(Reason::Argued(wire));
+        Some(())
+    }
+
     fn solved(&mut self, wire: Wire, constraints: [usize; 2]) -> Option<()> {
+        self.origins[wire] = Some(constraints[0]);
         self.conclude(Reason::Solved(wire, constraints));
         Some(())
     }

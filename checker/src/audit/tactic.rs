@@ -9,15 +9,18 @@ pub struct Tactic {
     pub follows_xors: bool,
     /// The most bits that a piece may rest on.
     pub max_leaves: usize,
+    /// Where the proof stops, try the rules for divisors and ranges, which no cipher needs.
+    pub goes_deep: bool,
 }
 
 const PLAIN: Tactic = Tactic {
     names_factors: false,
     follows_xors: false,
     max_leaves: 9,
+    goes_deep: false,
 };
 
-/// In the order in which they are tried. The first proves every cipher.
+/// In the order in which they are tried. The first proves every cipher. The best is then tried again, going deep.
 pub const TACTICS: [Tactic; 4] = [
     PLAIN,
     Tactic {

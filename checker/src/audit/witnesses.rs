@@ -20,22 +20,14 @@ pub type Witness = Vec<Element>;
 
 pub fn search(mut prover: Prover, inputs: &[Input]) -> Option<[Witness; 2]> {
     let shapes = prover.shapes;
-    let (system, field) = (shapes.circuit.system, shapes.circuit.field);
-    let mut order: Vec<_> = (1..shapes.circuit.wires()).collect();
-    order.sort_by_key(|&wire| (!shapes.is_atom(wire), wire <= system.outputs));
-    for wire in order {
+    let field = shapes.circuit.field;
+    for wire in order_of_choice(shapes) {
         if !prover.determined[wire] {
             prover.choose(wire);
         }
     }
-    let size: usize = shapes
-        .circuit
-        .members
-        .iter()
-        .map(|members| 8 + 2 * members.len())
-        .sum();
     let mut rng = ChaCha20Rng::seed_from_u64(0);
-    for draw in 0..INPUT_DRAWS {
+    (0..INPUT_DRAWS).find_map(|draw| {
         let value = |input: &Input| match draw {
             0 => ZERO,
             1 => field.one,
@@ -43,21 +35,48 @@ pub fn search(mut prover: Prover, inputs: &[Input]) -> Option<[Witness; 2]> {
             _ => field.random(&mut rng, input.bits.unwrap_or(field.prime.bits())),
         };
         let given: Vec<_> = inputs.iter().map(value).collect();
-        let mut first: Option<Witness> = None;
-        for round in 0..REPLAYS {
-            shapes.budget.spend(size)?;
-            let Some(witness) = Replay::run(&prover, &given, round, &mut rng) else {
-                continue;
-            };
-            match first {
-                Some(first) if first[1..=system.outputs] != witness[1..=system.outputs] => {
-                    return Some([first, witness]);
-                }
-                _ => first = Some(witness),
+        differing(&prover, &given, REPLAYS, &mut rng)
+    })
+}
+
+/// Bits first, since the rules compute most from them, and outputs last.
+pub fn order_of_choice(shapes: &Shapes) -> Vec<Wire> {
+    let mut order: Vec<_> = (1..shapes.circuit.wires()).collect();
+    order.sort_by_key(|&wire| (!shapes.is_atom(wire), wire <= shapes.circuit.system.outputs));
+    order
+}
+
+/// Two witnesses with the `given` inputs and different outputs, if so many `replays` find them.
+pub fn differing(
+    prover: &Prover,
+    given: &[Element],
+    replays: usize,
+    rng: &mut ChaCha20Rng,
+) -> Option<[Witness; 2]> {
+    let outputs = 1..=prover.shapes.circuit.system.outputs;
+    let mut first: Option<Witness> = None;
+    for round in 0..replays {
+        let Some(witness) = Replay::start(prover.shapes, given)?.finish(prover, given, round, rng)
+        else {
+            continue;
+        };
+        match first {
+            Some(first) if first[outputs.clone()] != witness[outputs.clone()] => {
+                return Some([first, witness]);
             }
+            _ => first = Some(witness),
         }
     }
     None
+}
+
+/// A value for every wire, computed as for a witness, though some constraints may fail.
+pub fn sketch(prover: &Prover, given: &[Element], rng: &mut ChaCha20Rng) -> Option<Vec<Element>> {
+    let mut replay = Replay::start(prover.shapes, given)?;
+    for reason in &prover.reasons {
+        replay.follow(reason, 0, rng);
+    }
+    Some(replay.values)
 }
 
 struct Replay<'a> {
@@ -68,15 +87,13 @@ struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    /// A witness with the `given` inputs, unless these choices lead to none.
-    fn run(
-        prover: &Prover<'a>,
-        given: &[Element],
-        round: usize,
-        rng: &mut ChaCha20Rng,
-    ) -> Option<Witness> {
-        let shapes = prover.shapes;
+    /// Pays for a whole replay, and sets the inputs.
+    fn start(shapes: &'a Shapes<'a>, given: &[Element]) -> Option<Self> {
         let (system, wires) = (shapes.circuit.system, shapes.circuit.wires());
+        (!shapes.budget.is_spent()).then_some(())?;
+        let members = shapes.circuit.members.iter();
+        let size: usize = members.map(|members| 8 + 2 * members.len()).sum();
+        shapes.budget.spend(size + wires)?;
         let mut replay = Self {
             shapes,
             values: vec![ZERO; wires],
@@ -86,10 +103,22 @@ impl<'a> Replay<'a> {
         for (&wire, &value) in system.inputs.iter().zip(given) {
             replay.set(wire, value);
         }
+        Some(replay)
+    }
+
+    /// A witness with the `given` inputs, unless these choices lead to none.
+    fn finish(
+        mut self,
+        prover: &Prover,
+        given: &[Element],
+        round: usize,
+        rng: &mut ChaCha20Rng,
+    ) -> Option<Witness> {
+        let system = self.shapes.circuit.system;
         for reason in &prover.reasons {
-            replay.follow(reason, round, rng)?;
+            self.follow(reason, round, rng)?;
         }
-        let mut witness = replay.values;
+        let mut witness = self.values;
         witness.truncate(system.wires);
         let has_inputs = system.inputs.iter().map(|&wire| &witness[wire]).eq(given);
         (has_inputs
@@ -124,7 +153,18 @@ impl<'a> Replay<'a> {
                     );
                 }
             }
-            Reason::Chosen(wire) => {
+            Reason::Decomposed(sum) => {
+                for (bit, value) in sum.solve(self.shapes, &self.values)? {
+                    self.set(bit, value);
+                }
+            }
+            Reason::Divided(wire, index) => {
+                let field = self.shapes.circuit.field;
+                let quotient = self.roots(*index, *wire).map(|roots| roots[0]);
+                let free = || field.random(rng, field.prime.bits());
+                self.set(*wire, quotient.unwrap_or_else(free));
+            }
+            Reason::Argued(wire) | Reason::Chosen(wire) => {
                 let circuit = self.shapes.circuit;
                 self.shapes.budget.spend(
                     circuit.uses[*wire]

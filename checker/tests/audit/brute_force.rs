@@ -15,18 +15,18 @@ const MAX_VISITS: usize = 200_000;
 
 type Terms = Vec<(usize, u64)>;
 
-struct Solver {
+pub struct Solver {
     prime: u64,
     /// For each wire, the constraints of which it is the last.
     due: Vec<Vec<[Terms; 3]>>,
     is_unused: Vec<bool>,
     solutions: Vec<Vec<u64>>,
-    visits: usize,
+    visits_left: usize,
 }
 
 impl Solver {
     /// Every solution, if there are not too many to try. An inner wire in no constraint takes 0 only.
-    fn solutions(system: &System) -> Option<Vec<Vec<u64>>> {
+    pub fn solutions(system: &System, max_visits: usize) -> Option<Vec<Vec<u64>>> {
         let mut due = vec![Vec::new(); system.wires];
         let mut is_unused: Vec<_> = (0..system.wires)
             .map(|wire| wire > system.outputs + system.inputs)
@@ -48,7 +48,7 @@ impl Solver {
             due,
             is_unused,
             solutions: Vec::new(),
-            visits: 0,
+            visits_left: max_visits,
         };
         let order: Vec<_> = (2..system.wires).chain([1]).collect();
         solver.extend(&order, &mut vec![1; system.wires])?;
@@ -61,8 +61,7 @@ impl Solver {
             return Some(());
         };
         for value in 0..if self.is_unused[wire] { 1 } else { self.prime } {
-            self.visits += 1;
-            (self.visits < MAX_VISITS).then_some(())?;
+            self.visits_left = self.visits_left.checked_sub(1)?;
             values[wire] = value;
             let sum = |side: &Terms| side.iter().map(|&(wire, x)| x * values[wire]).sum::<u64>();
             if self.due[wire]
@@ -198,28 +197,33 @@ impl Generator {
             "",
             pack(&bits[bits.len() - rng.gen_range(1..3)..]) - wire(1),
         );
-        let index = rng.gen_range(0..system.constraints.len());
-        match rng.gen_range(0..4) {
-            0 => drop(system.constraints.remove(index)),
-            1 => {
-                let mut sides = system.constraints.remove(index).sides;
-                let side = &mut sides[rng.gen_range(0..3)];
-                *side = side.clone() + wire(rng.gen_range(0..system.wires));
-                let [a, b, c] = sides;
-                system.enforce("", a, b, c);
-            }
-            _ => {}
-        }
-        if rng.gen_ratio(1, 3) {
-            system.eliminate(&mut rng);
-        }
-        system.constraints.shuffle(&mut rng);
+        damage(&mut system, &mut rng);
         system
     }
 }
 
+/// May drop or change a constraint, and substitute wires away.
+pub fn damage(system: &mut System, rng: &mut ChaCha20Rng) {
+    let index = rng.gen_range(0..system.constraints.len());
+    match rng.gen_range(0..4) {
+        0 => drop(system.constraints.remove(index)),
+        1 => {
+            let mut sides = system.constraints.remove(index).sides;
+            let side = &mut sides[rng.gen_range(0..3)];
+            *side = side.clone() + wire(rng.gen_range(0..system.wires));
+            let [a, b, c] = sides;
+            system.enforce("", a, b, c);
+        }
+        _ => {}
+    }
+    if rng.gen_ratio(1, 3) {
+        system.eliminate(rng);
+    }
+    system.constraints.shuffle(rng);
+}
+
 /// For each wire, whether two solutions with the same inputs differ on it.
-fn varying(system: &System, solutions: &[Vec<u64>]) -> Vec<bool> {
+pub fn varying(system: &System, solutions: &[Vec<u64>]) -> Vec<bool> {
     let mut first = HashMap::new();
     let mut varies = vec![false; system.wires];
     for solution in solutions {
@@ -231,19 +235,26 @@ fn varying(system: &System, solutions: &[Vec<u64>]) -> Vec<bool> {
     varies
 }
 
-fn compare(seeds: Range<u64>) {
-    let (mut unique, mut proved, mut ambiguous, mut refuted) = (0, 0, 0, 0);
-    for seed in seeds.clone() {
-        let system = Generator::system(seed);
-        let Some(mut solutions) = Solver::solutions(&system) else {
-            continue;
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub unique: u64,
+    pub proved: u64,
+    pub ambiguous: u64,
+    pub refuted: u64,
+}
+
+impl Tally {
+    /// Checks every claim of the audit, and counts the system, unless it has too many solutions to list.
+    pub fn check(&mut self, system: &System, max_visits: usize, name: &str) {
+        let Some(mut solutions) = Solver::solutions(system, max_visits) else {
+            return;
         };
         let report = system.audit();
-        let varies = varying(&system, &solutions);
+        let varies = varying(system, &solutions);
         for wire in (0..system.wires).filter(|&wire| varies[wire]) {
             assert!(
                 report.open_wires.contains(&wire),
-                "seed {seed}: wire {wire} has two values"
+                "{name}: wire {wire} has two values"
             );
         }
         for input in &report.inputs {
@@ -254,26 +265,43 @@ fn compare(seeds: Range<u64>) {
             };
             assert!(
                 input.bits.is_none_or(fits),
-                "seed {seed}: wire {} is too wide",
+                "{name}: wire {} is too wide",
                 input.wire
             );
         }
         if varies[1] {
-            assert_ne!(report.verdict, Verdict::Proved, "seed {seed}");
-            ambiguous += 1;
-            refuted += u64::from(report.verdict == Verdict::Refuted);
+            assert_ne!(report.verdict, Verdict::Proved, "{name}");
+            self.ambiguous += 1;
+            self.refuted += u64::from(report.verdict == Verdict::Refuted);
         } else if !solutions.is_empty() {
-            unique += 1;
-            proved += u64::from(report.verdict == Verdict::Proved);
+            self.unique += 1;
+            self.proved += u64::from(report.verdict == Verdict::Proved);
         }
         if let Some(wire) = report.missing_bit {
             solutions.retain(|solution| solution[wire] <= 1);
             assert!(
-                !varying(&system, &solutions)[1],
-                "seed {seed}: a bit at wire {wire} is no cure"
+                !varying(system, &solutions)[1],
+                "{name}: a bit at wire {wire} is no cure"
             );
         }
     }
+}
+
+fn compare(seeds: Range<u64>) {
+    let mut tally = Tally::default();
+    for seed in seeds.clone() {
+        tally.check(
+            &Generator::system(seed),
+            MAX_VISITS,
+            &format!("seed {seed}"),
+        );
+    }
+    let Tally {
+        unique,
+        proved,
+        ambiguous,
+        refuted,
+    } = tally;
     println!(
         "{unique} unique, of which {proved} proved; {ambiguous} ambiguous, of which {refuted} refuted"
     );
