@@ -7,3 +7,5 @@
 
 pub mod audit;
 pub mod equivalence;
+#[doc(hidden)]
+pub mod masking;

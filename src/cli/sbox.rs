@@ -1,6 +1,7 @@
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use keyproof::checker::masking::MaskedSbox;
 use keyproof::gadgets::netlist::{Base, Table};
 use keyproof::provers::{Progress, Unit};
 use serde_json::json;
@@ -15,7 +16,7 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  echo 'C 5 6 B 9 0 A D 3 E F 8 4 7 1 2' > present.txt\n  keyproof sbox present.txt --bristol present.bristol"
+    after_help = "Example:\n  echo 'C 5 6 B 9 0 A D 3 E F 8 4 7 1 2' > present.txt\n  keyproof sbox present.txt --bristol present.bristol\n  keyproof sbox present.txt --masked-c present.c --shares 3"
 )]
 pub struct Args {
     /// One table, pasted from a program or a paper: a list, an array, or pairs of input and output
@@ -30,6 +31,12 @@ pub struct Args {
     /// Write the Boolean circuit here, in Bristol Fashion
     #[arg(long, value_name = "FILE")]
     bristol: Option<PathBuf>,
+    /// Write masked, bitsliced C here, for a table of up to 8 input bits
+    #[arg(long, value_name = "FILE", requires = "shares")]
+    masked_c: Option<PathBuf>,
+    /// The shares of each masked bit, from 2 to 20; D shares resist D - 1 probes
+    #[arg(long, value_name = "D", requires = "masked_c")]
+    shares: Option<usize>,
 }
 
 pub fn run(args: Args, ui: &Ui) -> Outcome {
@@ -46,15 +53,27 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
         args.output_bits,
     )
     .map_err(|error| Failure::usage(format!("{}: {error}", args.table.display())))?;
-    let output = args
-        .bristol
-        .as_ref()
-        .map(|path| output::start(path, Content::Text, [&*args.table], ui))
-        .transpose()?;
+    if let Some(shares) = args.shares {
+        MaskedSbox::check_limits(&table, shares).map_err(Failure::usage)?;
+    }
+    if let (Some(bristol), Some(masked)) = (&args.bristol, &args.masked_c)
+        && resolved(bristol).is_some_and(|file| Some(file) == resolved(masked))
+    {
+        return Err(Failure::usage(
+            "--bristol and --masked-c name the same file",
+        ));
+    }
+    let start = |path: &PathBuf| output::start(path, Content::Text, [&*args.table], ui);
+    let output = args.bristol.as_ref().map(start).transpose()?;
+    let masked_output = args.masked_c.as_ref().map(start).transpose()?;
     ui.begin("searching for constraints", 1, Unit::Steps);
     let constraints = table.constraints();
     ui.begin("searching for a circuit", 1, Unit::Steps);
     let circuit = table.circuit()?;
+    let masked = (args.shares)
+        .map(|shares| MaskedSbox::new(&table, &circuit, shares))
+        .transpose()
+        .map_err(Failure::verdict)?;
 
     let (n, m) = (table.input_bits(), table.output_bits());
     let (ands, depth, xors) = (circuit.ands(), circuit.and_depth(), circuit.xors());
@@ -89,5 +108,34 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
         lines.push(format!("Wrote it to {path}."));
         details["output"] = path.into();
     }
+    if let Some((masked, mut output)) = masked.zip(masked_output) {
+        let path = output.path().to_string_lossy().into_owned();
+        output.append(masked.to_c().as_bytes())?;
+        output.commit()?;
+        let (shares, refreshes, words) =
+            (masked.shares(), masked.refreshes(), masked.random_words());
+        let (ands, order) = (masked.ands(), shares - 1);
+        lines.extend([
+            format!("Masked with {shares} shares, for 32 S-boxes a call:"),
+            format!("  ISW ANDs         {ands}"),
+            format!("  refreshes        {refreshes}"),
+            format!("  random words     {words}"),
+            format!("  probing order    {order}, for values and not for transitions or glitches"),
+            "No AND's operands share a source, so the gadgets compose.".into(),
+            format!("Wrote the C to {path}."),
+        ]);
+        details["masked"] = json!({
+            "shares": shares, "order": order, "ands": ands, "refreshes": refreshes,
+            "random_words": words, "output": path,
+        });
+    }
     ui.report(lines, details)
+}
+
+/// One spelling for a file that need not exist yet, and none for standard output.
+fn resolved(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path)
+        .ok()
+        .filter(|_| !stream::is_stream(path))?;
+    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
 }

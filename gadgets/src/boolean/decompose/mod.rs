@@ -11,6 +11,7 @@
 
 mod scan;
 mod span;
+mod sums;
 
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -1,0 +1,3 @@
+mod gadgets;
+mod probing;
+mod programs;
