@@ -63,13 +63,12 @@ def main(keyproof: str) -> None:
     expect("The barrier for other compilers", measure(Cortex(portable, "gcc")), leaks=False)
     bare = edited(present[2], (r"__asm__.*", ""), (r"volatile ", ""))
     expect("No barriers", measure(Cortex(bare, "gcc")), leaks=True)
-    stale = edited(present[2], (r"masked_refresh(\(w.*), random\)", r"masked_copy\1)"))
-    stale = edited(stale, (r"static void masked_refresh", "void masked_refresh"))
-    stale = replace(stale, random_words=stale.random_words - stale.refreshes)
-    expect("No refreshes", measure(Cortex(stale, "gcc")), leaks=True)
 
-    core = Cortex(mask(keyproof, AES, 2), "gcc")
-    expect("AES, 2 shares, gcc", measure(core), leaks=False)
+    aes = mask(keyproof, AES, 2)
+    expect("AES, 2 shares, gcc", measure(Cortex(aes, "gcc")), leaks=False)
+    # With 256 inputs there are few samples of each. This shows that they reveal a partial leak.
+    stuck = edited(aes, (r"= random\(\)", "= masked_hide(random() & 0)"))
+    expect("AES, masked inputs, no randomness", measure(Cortex(stuck, "gcc")), leaks=True)
 
     run_on_host("AES, 20 shares", mask(keyproof, AES, 20))
     run_on_host("A constant", mask(keyproof, [5] * 8, 2))

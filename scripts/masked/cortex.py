@@ -1,22 +1,25 @@
 """Compiles masked C for Cortex-M4, and runs it in an emulator."""
 
+import ctypes
 import struct
 import subprocess
 import tempfile
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import reduce
 from operator import xor
 from pathlib import Path
 
-from sboxes import Masked
 from unicorn import UC_ARCH_ARM, UC_HOOK_CODE, UC_MODE_MCLASS, UC_MODE_THUMB, arm_const
 from unicorn.unicorn import Uc
+
+from sboxes import Masked
 
 STRICT = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Wshadow", "-Werror"]
 COMPILERS = {"gcc": ["arm-none-eabi-gcc"], "clang": ["clang", "--target=thumbv7em-none-eabi"]}
 # With no floating point unit, values are only ever in REGISTERS or in memory.
 TARGET = ["-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=soft", "-ffreestanding", "-O2"]
-REGISTERS = {f"r{i}": getattr(arm_const, f"UC_ARM_REG_R{i}") for i in [*range(13), 14]}
+REGISTERS = {f"r{i}": getattr(arm_const, f"UC_ARM_REG_R{i}") for i in range(15)}
 
 CODE, RETURN, GENERATOR = 0x1000, 0x100, 0x200
 RAM, SIZE = 0x2000_0000, 0x10_0000
@@ -45,6 +48,15 @@ def _slice(values: list[int], bit: int) -> int:
     return sum((value >> bit & 1) << lane for lane, value in enumerate(values))
 
 
+@dataclass(frozen=True)
+class Trace:
+    """One call, without the generator's own instructions."""
+
+    addresses: tuple[int, ...]
+    # REGISTERS as little-endian words, before each instruction and after the last.
+    values: bytes
+
+
 class Cortex:
     def __init__(self, masked: Masked, compiler: str) -> None:
         image, self._entry = _build(masked.source, compiler)
@@ -57,14 +69,32 @@ class Cortex:
         self._core.mem_write(CODE, image)
         self._core.mem_write(GENERATOR, GENERATOR_CODE)
         self._path: list[int] = []
-        self._values: list[tuple[int, ...]] | None = None
-        self._numbers = list(REGISTERS.values())
+        self._values = bytearray()
+        self._find_registers()
         self._core.hook_add(UC_HOOK_CODE, self._step, begin=CODE, end=CODE + len(image))
+
+    def _find_registers(self) -> None:
+        """Reading a saved context is many times faster than asking for each register.
+
+        Its layout is not documented, so plant values and see where they turn up.
+        """
+        marks = [0x5EED_0000 + 8 * i for i in range(len(REGISTERS))]
+        for number, mark in zip(REGISTERS.values(), marks, strict=True):
+            self._core.reg_write(number, mark)
+        self._context = self._core.context_save()
+        planted = struct.pack(f"<{len(marks)}I", *marks)
+        offset = ctypes.string_at(self._context.context, self._context.size).index(planted)
+        self._saved = (ctypes.c_char * len(planted)).from_address(
+            self._context.context.value + offset
+        )
+
+    def _record(self) -> None:
+        self._core.context_update(self._context)
+        self._values += self._saved.raw
 
     def _step(self, _core: Uc, address: int, _size: int, _data: object) -> None:
         self._path.append(address)
-        if self._values is not None:
-            self._values.append(self._core.reg_read_batch(self._numbers))
+        self._record()
 
     def _write(self, address: int, words: list[int]) -> None:
         self._core.mem_write(address, struct.pack(f"<{len(words)}I", *words))
@@ -72,17 +102,8 @@ class Cortex:
     def _read(self, address: int, count: int) -> list[int]:
         return list(struct.unpack(f"<{count}I", self._core.mem_read(address, 4 * count)))
 
-    def call(
-        self,
-        secrets: list[int],
-        draw: Callable[[], int],
-        values: list[tuple[int, ...]] | None = None,
-    ) -> list[int]:
-        """Runs 32 S-boxes with masks from `draw`, and checks the result.
-
-        Returns the address of each instruction, leaving out the generator's. `values` gets the
-        registers before each of them, and after the last.
-        """
+    def call(self, secrets: list[int], draw: Callable[[], int]) -> Trace:
+        """Runs 32 S-boxes with masks from `draw`, and checks the result."""
         masked, row = self.masked, 4 * self.masked.shares
         for bit in range(masked.bits):
             masks = [draw() for _ in range(masked.shares - 1)]
@@ -90,14 +111,12 @@ class Cortex:
         self._write(CURSOR, [RANDOM])
         self._write(RANDOM, [draw() for _ in range(masked.random_words)])
         # An odd address is one of Thumb code.
-        start = {"r0": OUT, "r1": IN, "r2": GENERATOR | 1, "r14": RETURN | 1}
+        start = {"r0": OUT, "r1": IN, "r2": GENERATOR | 1, "r13": RAM + SIZE, "r14": RETURN | 1}
         for name, number in REGISTERS.items():
             self._core.reg_write(number, start.get(name, 0))
-        self._core.reg_write(arm_const.UC_ARM_REG_SP, RAM + SIZE)
-        self._path, self._values = [], values
+        self._path, self._values = [], bytearray()
         self._core.emu_start(self._entry | 1, RETURN)
-        if values is not None:
-            values.append(self._core.reg_read_batch(self._numbers))
+        self._record()
 
         entries = [masked.table[secret] for secret in secrets]
         for bit in range(masked.bits):
@@ -105,4 +124,4 @@ class Cortex:
                 raise SystemExit(f"output {bit} is not the table's")
         if self._read(CURSOR, 1) != [RANDOM + 4 * masked.random_words]:
             raise SystemExit("the code does not take the random words that keyproof reported")
-        return self._path
+        return Trace(tuple(self._path), bytes(self._values))

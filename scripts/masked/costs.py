@@ -17,6 +17,7 @@ def row(keyproof: str, name: str, table: list[int], shares: int) -> dict[str, st
     masked = mask(keyproof, table, shares)
     core, generator = Cortex(masked, "gcc"), random.Random(1)
     secrets = generator.choices(range(len(table)), k=32)
+    trace = core.call(secrets, lambda: generator.getrandbits(32))
     square, linear, constant = PAPER[masked.bits]
     return {
         "table": name,
@@ -26,7 +27,7 @@ def row(keyproof: str, name: str, table: list[int], shares: int) -> dict[str, st
         "random_words": masked.random_words,
         "source_bytes": len(masked.source),
         "code_bytes": core.code_bytes,
-        "instructions_for_32": len(core.call(secrets, lambda: generator.getrandbits(32))),
+        "instructions_for_32": len(trace.addresses),
         "paper_cycles_for_16": square * shares**2 + linear * shares + constant,
     }
 

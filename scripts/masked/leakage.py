@@ -10,6 +10,7 @@ import random
 from dataclasses import dataclass
 
 import numpy as np
+
 from cortex import REGISTERS, Cortex
 
 # In standard deviations. The usual 4.5 would be passed by chance among 100,000 tests.
@@ -40,11 +41,10 @@ def measure(core: Cortex, *, masks: bool = True) -> Finding:
 
     paths, traces = set(), []
     for first in range(0, samples, 32):
-        values: list[tuple[int, ...]] = []
         lanes = secrets[first : first + 32]
-        path = core.call(lanes, lambda: generator.getrandbits(32) if masks else 0, values)
-        paths.add(tuple(path))
-        traces.append(np.array(values, dtype=np.uint32).ravel())
+        trace = core.call(lanes, lambda: generator.getrandbits(32) if masks else 0)
+        paths.add(trace.addresses)
+        traces.append(np.frombuffer(trace.values, dtype="<u4"))
     if len(paths) != 1:
         raise SystemExit("the order of the instructions depends on the data")
 
@@ -61,5 +61,5 @@ def measure(core: Cortex, *, masks: bool = True) -> Finding:
     scores = (np.cbrt(chi_squared / (classes - 1)) - 1 + variance) / variance**0.5
 
     step, register = divmod(int(scores.argmax()), len(REGISTERS))
-    address = path[max(step - 1, 0)]
+    address = trace.addresses[max(step - 1, 0)]
     return Finding(float(scores.max()), list(REGISTERS)[register], address, scores.size)

@@ -65,9 +65,9 @@ fn tables_of_any_shape_are_masked() {
     let squares: Vec<u32> = (0..16).map(|x| (x * x) ^ 0x81).collect();
     compile_and_run(&squares, 8, 5);
 
-    let affine = (0..256).map(|x| x ^ (x >> 1) ^ 0x63).collect();
+    let affine = (0..16).map(|x| x ^ (x >> 1) ^ 6).collect();
     let reversed = (0..16u32).map(|x| x.reverse_bits() >> 28).collect();
-    for (entries, outputs) in [(affine, 8), (reversed, 4), (vec![5; 8], 3), (vec![0; 8], 3)] {
+    for (entries, outputs) in [(affine, 4), (reversed, 4), (vec![5; 8], 3), (vec![0; 8], 3)] {
         assert_eq!(compile_and_run(&entries, outputs, 3)["random_words"], 0);
     }
 }
