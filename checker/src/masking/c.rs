@@ -41,7 +41,7 @@ pub fn file(program: &Program, shares: usize) -> String {
     }
     parts.push(function(
         "static void masked_copy(volatile uint32_t *c, const volatile uint32_t *a)",
-        sum("c", &["a".into()], shares),
+        for_each_share(shares, sum("c[i]", vec!["a[i]".into()])),
     ));
     if program.count(Action::Refresh) > 0 {
         parts.push(gadget_function("masked_refresh", &Gadget::refresh(shares)));
@@ -50,7 +50,7 @@ pub fn file(program: &Program, shares: usize) -> String {
         parts.push(gadget_function("masked_and", &Gadget::and(shares)));
     }
     let mut body = vec![format!(
-        "volatile uint32_t w[{}][{shares}];",
+        "volatile uint32_t w[{} * {shares}];",
         work_places(program)
     )];
     if steps().all(|step| step.action == Action::Sum) {
@@ -92,30 +92,45 @@ fn work_places(program: &Program) -> usize {
     program.steps.iter().map(end).max().unwrap_or(0)
 }
 
-fn name(place: Place) -> String {
+/// A pointer to the shares.
+fn sharing(place: Place, shares: usize) -> String {
     match place {
         Place::One => "masked_one".into(),
         Place::In(index) => format!("in[{index}]"),
-        Place::Work(index) => format!("w[{index}]"),
+        Place::Work(index) => format!("&w[{index} * {shares}]"),
         Place::Out(index) => format!("out[{index}]"),
     }
 }
 
-fn statement(step: &Step, shares: usize) -> Vec<String> {
-    let target = name(step.target);
-    let operands: Vec<String> = step.operands.iter().copied().map(name).collect();
-    let list = operands.join(", ");
-    match step.action {
-        Action::And => vec![format!("masked_and({target}, {list}, random);")],
-        Action::Refresh => vec![format!("masked_refresh({target}, {list}, random);")],
-        Action::Sum if operands.len() == 1 => vec![format!("masked_copy({target}, {list});")],
-        Action::Sum => sum(&target, &operands, shares),
+/// Share `i`, where `s` is `&w[i]`. Given `w[index][i]`, GCC would compute each address afresh.
+fn share(place: Place, shares: usize) -> String {
+    match place {
+        Place::Work(index) => format!("s[{index} * {shares}]"),
+        _ => format!("{}[i]", sharing(place, shares)),
     }
 }
 
-fn sum(target: &str, terms: &[String], shares: usize) -> Vec<String> {
-    let words = terms.iter().map(|term| format!("{term}[i]")).collect();
-    let body = operations(&Gadget::sum(terms.len()), words, |_| format!("{target}[i]"));
+fn statement(step: &Step, shares: usize) -> Vec<String> {
+    let places = [&step.target].into_iter().chain(&step.operands);
+    let arguments = Vec::from_iter(places.map(|&place| sharing(place, shares))).join(", ");
+    match step.action {
+        Action::And => vec![format!("masked_and({arguments}, random);")],
+        Action::Refresh => vec![format!("masked_refresh({arguments}, random);")],
+        Action::Sum if step.operands.len() == 1 => vec![format!("masked_copy({arguments});")],
+        Action::Sum => {
+            let terms = step.operands.iter().map(|&term| share(term, shares));
+            let mut body = vec!["volatile uint32_t *s = &w[i];".into()];
+            body.extend(sum(&share(step.target, shares), terms.collect()));
+            for_each_share(shares, body)
+        }
+    }
+}
+
+fn sum(target: &str, terms: Vec<String>) -> Vec<String> {
+    operations(&Gadget::sum(terms.len()), terms, |_| target.into())
+}
+
+fn for_each_share(shares: usize, body: Vec<String>) -> Vec<String> {
     let mut lines = vec![format!("for (int i = 0; i < {shares}; i++) {{")];
     lines.extend(indented(body));
     lines.push("}".into());
