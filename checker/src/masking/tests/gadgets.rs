@@ -9,7 +9,7 @@ const SHARES: [usize; 3] = [2, 3, 4];
 /// One step on the inputs, with a refresh of its last operand or without.
 fn alone(action: Action, operands: &[Place], refresh: bool, shares: usize) -> Gadget {
     let mut program = Program {
-        inputs: 2,
+        inputs: 1 + usize::from(operands.contains(&Place::In(1))),
         outputs: 1,
         steps: Vec::new(),
     };
@@ -49,7 +49,12 @@ fn a_missing_refresh_is_found() {
         assert!(attack(&alone(Action::And, &same, false, shares), Notion::Ni).is_some());
         assert!(attack(&alone(Action::And, &different, false, shares), Notion::Pini).is_some());
     }
-    for shares in [2, 3] {
+}
+
+#[test]
+fn the_refreshed_and_is_pini() {
+    let (same, different) = ([Place::In(0); 2], [Place::In(0), Place::In(1)]);
+    for shares in SHARES {
         for operands in [same, different] {
             let refreshed = alone(Action::And, &operands, true, shares);
             assert_eq!(attack(&refreshed, Notion::Pini), None);
