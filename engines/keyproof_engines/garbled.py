@@ -112,7 +112,10 @@ async def _relay(mesh: Mesh, task: bytes) -> bytes:
                 return payload
     except asyncio.IncompleteReadError:
         reason = (await stderr.read()).decode(errors="replace").strip()[:300]
-        raise Failure(f"polytune {how_it_ended(await process.wait())}: {reason}".rstrip(": ")) from None
+        ending = how_it_ended(await process.wait())
+        if not reason:
+            raise Failure(f"polytune {ending}") from None
+        raise Failure(f"polytune stopped, as it does if a party cheats or sends rubbish: {reason}") from None
     finally:
         if process.returncode is None:
             with suppress(ProcessLookupError):

@@ -126,6 +126,16 @@ class Faults(Parties):
         command = self.start("shared --cipher naor-reingold --key curve.key --local 1", "point 0")
         self.assertIn("a message that does not fit the protocol", self.finish(command, status=1))
 
+    def test_a_garbler_that_flips_a_bit_gets_no_wrong_output_accepted(self):
+        # Its last messages are the garbled tables, its input's labels, and what decodes the output.
+        outcomes = set()
+        for message in range(32, 37):
+            line = "garbled --circuit circuit --key key --local 3"
+            command = self.start(line, f"flip {message}")
+            output, _ = command.communicate(timeout=PATIENCE)
+            outcomes.add((command.returncode, output))
+        self.assertEqual(outcomes - {(0, "2,1\n")}, {(1, "")})
+
     def test_rubbish_inside_polytunes_messages(self):
         self.assertIn("polytune stopped", self.errors("garbled", "noise 10"))
 

@@ -5,8 +5,8 @@ mod pipe;
 mod task;
 
 use std::error::Error;
-use std::io;
-use std::process::ExitCode;
+use std::process::{self, ExitCode};
+use std::{io, panic};
 
 use pipe::Pipe;
 use task::Task;
@@ -29,6 +29,11 @@ fn run() -> Result<(), Box<dyn Error>> {
 }
 
 fn main() -> ExitCode {
+    // polytune panics at some bad messages, such as a garbled row that does not decrypt.
+    panic::set_hook(Box::new(|_| {
+        eprintln!("one of its checks failed");
+        process::exit(1);
+    }));
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
