@@ -37,6 +37,8 @@ pub mod host;
 #[doc(hidden)]
 pub mod modes;
 #[doc(hidden)]
+pub mod standard;
+#[doc(hidden)]
 pub mod tuning;
 #[cfg(feature = "halo2")]
 #[doc(hidden)]

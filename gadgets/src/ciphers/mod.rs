@@ -32,7 +32,7 @@ pub(crate) mod mimc;
 mod present;
 mod simon;
 pub(crate) mod speedy;
-mod words;
+pub(crate) mod words;
 mod xoodoo;
 
 use keyproof_ciphers::{Algorithm, Cipher, Permutation};

@@ -4,26 +4,26 @@ use keyproof_ciphers::Value;
 
 use crate::netlist::{Bit, Netlist, constant_bits};
 
-pub(super) fn rotate_left(word: &[Bit], by: usize) -> Vec<Bit> {
+pub(crate) fn rotate_left(word: &[Bit], by: usize) -> Vec<Bit> {
     rotate_right(word, word.len() - by % word.len())
 }
 
-pub(super) fn rotate_right(word: &[Bit], by: usize) -> Vec<Bit> {
+pub(crate) fn rotate_right(word: &[Bit], by: usize) -> Vec<Bit> {
     let (low, high) = word.split_at(by % word.len());
     [high, low].concat()
 }
 
-pub(super) fn constant(value: u64, width: usize) -> Vec<Bit> {
+pub(crate) fn constant(value: u64, width: usize) -> Vec<Bit> {
     constant_bits(&Value::from(value), width)
 }
 
-pub(super) fn xor(net: &mut Netlist, words: &[&[Bit]]) -> Vec<Bit> {
+pub(crate) fn xor(net: &mut Netlist, words: &[&[Bit]]) -> Vec<Bit> {
     (0..words[0].len())
         .map(|z| net.xor(words.iter().map(|word| word[z])))
         .collect()
 }
 
-pub(super) fn and(net: &mut Netlist, left: &[Bit], right: &[Bit]) -> Vec<Bit> {
+pub(crate) fn and(net: &mut Netlist, left: &[Bit], right: &[Bit]) -> Vec<Bit> {
     left.iter()
         .zip(right)
         .map(|(&a, &b)| net.and(a, b))
@@ -31,7 +31,7 @@ pub(super) fn and(net: &mut Netlist, left: &[Bit], right: &[Bit]) -> Vec<Bit> {
 }
 
 /// Replaces bit z of each word, for every z, by the image of those bits under `sbox`.
-pub(super) fn across(words: &mut [Vec<Bit>], mut sbox: impl FnMut(&[Bit]) -> Vec<Bit>) {
+pub(crate) fn across(words: &mut [Vec<Bit>], mut sbox: impl FnMut(&[Bit]) -> Vec<Bit>) {
     for z in 0..words[0].len() {
         let slice: Vec<Bit> = words.iter().map(|word| word[z]).collect();
         words
@@ -42,22 +42,22 @@ pub(super) fn across(words: &mut [Vec<Bit>], mut sbox: impl FnMut(&[Bit]) -> Vec
 }
 
 /// The words of an integer, the most significant first.
-pub(super) fn split(integer: &[Bit], width: usize) -> Vec<Vec<Bit>> {
+pub(crate) fn split(integer: &[Bit], width: usize) -> Vec<Vec<Bit>> {
     integer.chunks(width).rev().map(Vec::from).collect()
 }
 
 /// Undoes [`split`].
-pub(super) fn join(words: &[Vec<Bit>]) -> Vec<Bit> {
+pub(crate) fn join(words: &[Vec<Bit>]) -> Vec<Bit> {
     words.iter().rev().flatten().copied().collect()
 }
 
 /// Between the big-endian and the little-endian integer of a string of bytes.
-pub(super) fn swap_bytes(integer: &[Bit]) -> Vec<Bit> {
+pub(crate) fn swap_bytes(integer: &[Bit]) -> Vec<Bit> {
     split(integer, 8).concat()
 }
 
 /// Moves bit i to `position(i)`.
-pub(super) fn scatter(bits: &[Bit], position: fn(usize) -> usize) -> Vec<Bit> {
+pub(crate) fn scatter(bits: &[Bit], position: fn(usize) -> usize) -> Vec<Bit> {
     let mut moved = bits.to_vec();
     bits.iter()
         .enumerate()
