@@ -3,6 +3,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use crate::keyed::{self, Keying};
+use crate::lightweight::candidate::Candidate;
 use crate::lightweight::{ascon, gift, present, simon};
 use crate::lowmc::LowMc;
 use crate::speedy::{self, Speedy};
@@ -29,6 +30,8 @@ pub enum Algorithm {
     Present80,
     /// `simon-128-128`.
     Simon128,
+    /// `skinny-128-384`, `skinny-128-384-inverse` and their like.
+    Candidate(Candidate),
 }
 
 /// A block cipher, chosen by name with [`str::parse`]. Clones share their constants.
@@ -40,6 +43,8 @@ pub enum Algorithm {
 /// | `speedy-R-192` | SPEEDY with R rounds |
 /// | `mimc5-bls12-381`, `mimc5-bn254`, `mimc5-pallas`, `mimc7-bn254` | MiMC, by exponent and field |
 /// | `gift-128`, `present-80`, `simon-128-128` | Lightweight designs, for comparing costs |
+/// | `clyde-128`, `saturnin`, `skinny-128-384`, `tinyjambu-p1024`, `twegift-64` | The same. A tweak is the end of the key |
+/// | `clyde-128-inverse`, `skinny-128-384-inverse`, `twegift-64-inverse` | Their decryption, as a cipher |
 /// | `lowmc`, `speedy`, `mimc` | `lowmc-256-128-63-14`, `speedy-7-192` and `mimc5-pallas` |
 ///
 /// A name may be valid and give no security: see [`status`](Self::status).
@@ -83,6 +88,10 @@ impl Cipher {
             Algorithm::Gift128 => fixed("gift-128", 128, 128, gift::CIPHER.keying()),
             Algorithm::Present80 => fixed("present-80", 64, 80, present::CIPHER.keying()),
             Algorithm::Simon128 => fixed("simon-128-128", 128, 128, simon::CIPHER.keying()),
+            Algorithm::Candidate(candidate) => {
+                let (n, k) = candidate.widths();
+                fixed(&candidate.name(), n, k, candidate.keying())
+            }
             Algorithm::Mimc(mimc) => {
                 let field = Domain::Field(mimc.field());
                 (mimc.name.to_owned(), field, field, mimc.prepare()?)
@@ -106,6 +115,18 @@ impl Cipher {
     #[doc(hidden)]
     pub fn algorithm(&self) -> &Algorithm {
         &self.0.algorithm
+    }
+
+    /// The cipher whose decryption this one is, if it is an inverse.
+    #[doc(hidden)]
+    pub fn inverse_of(&self) -> Option<Self> {
+        match *self.algorithm() {
+            Algorithm::Candidate(own) if own.is_inverse => {
+                let is_inverse = false;
+                Self::new(Algorithm::Candidate(Candidate { is_inverse, ..own })).ok()
+            }
+            _ => None,
+        }
     }
 
     /// Where plaintexts and ciphertexts come from.
@@ -161,6 +182,12 @@ impl FromStr for Cipher {
         }
         if name == ascon::AEAD_NAME {
             return Err(Error::NotABlockCipher);
+        }
+        if let Ok(function) = name.parse() {
+            return Err(Error::Function(function));
+        }
+        if let Some(candidate) = Candidate::named(name) {
+            return Self::new(Algorithm::Candidate(candidate));
         }
         let unknown = || Error::UnknownCipher(text.chars().take(60).collect());
         let (family, numbers) = name.split_once('-').ok_or_else(unknown)?;

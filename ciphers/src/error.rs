@@ -1,4 +1,4 @@
-use crate::{Domain, Field, Permutation};
+use crate::{Domain, Field, Function, Permutation};
 
 /// Why a cipher, a value or a message was refused. No message repeats a value, which may be a key.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -13,6 +13,10 @@ pub enum Error {
     /// Ascon-AEAD128 was named where a block cipher is needed.
     #[error("ascon-aead128 is not a block cipher; its statement is `aead`")]
     NotABlockCipher,
+    /// A hash, a MAC, a stream cipher or an AEAD was named where a block cipher is needed.
+    #[doc(hidden)]
+    #[error("{0} is not a block cipher; it works with count, export, check and audit")]
+    Function(Function),
     /// The parameters describe no cipher, or one past the limits.
     #[error("{0}")]
     Parameters(String),

@@ -1,5 +1,6 @@
 //! The table of instances: which ciphers are listed, what is known of them, and which may seal.
 
+use crate::lightweight::candidate::{Candidate, Design};
 use crate::{Algorithm, Cipher};
 
 struct Entry {
@@ -61,10 +62,26 @@ pub(crate) fn expand_alias(name: &str) -> &str {
 }
 
 impl Cipher {
-    /// The instances that `keyproof ciphers` lists. Other LowMC and SPEEDY parameters work too, by name.
+    /// The main instances, which `keyproof ciphers` lists first. Other LowMC and SPEEDY parameters
+    /// work too, by name, as do more lightweight designs.
     pub fn listed() -> impl Iterator<Item = Self> {
         let parse = |entry: &Entry| entry.name.parse().expect("the table holds valid names");
         TABLE.iter().map(parse)
+    }
+
+    /// The instances that `keyproof ciphers` shows after the [listed](Self::listed) ones.
+    #[doc(hidden)]
+    pub fn further() -> impl Iterator<Item = Self> {
+        let names = ["aes-192".to_owned()].into_iter();
+        let names = names.chain(Candidate::ALL.map(Candidate::name));
+        names.map(|name| name.parse().expect("these are valid names"))
+    }
+
+    /// Whether it is proved with VOLE when no system is chosen. The others were released with
+    /// halo2 as their default, and keep it.
+    #[doc(hidden)]
+    pub fn defaults_to_vole(&self) -> bool {
+        matches!(self.algorithm(), Algorithm::Candidate(_))
     }
 
     fn entry(&self) -> Option<&'static Entry> {
@@ -87,6 +104,19 @@ impl Cipher {
 
     /// What the literature says of its security, in a line.
     pub fn status(&self) -> &'static str {
+        if let Algorithm::Candidate(candidate) = self.algorithm() {
+            return match candidate.design {
+                Design::TweGift64 => {
+                    "here to compare costs; the key's last byte holds the 4-bit tweak, and its high half is not read"
+                }
+                Design::Clyde128 => "here to compare costs; the key's second half is the tweak",
+                Design::Skinny128 => "here to compare costs; the key is the whole tweakey",
+                Design::Saturnin => "here to compare costs; 10 super-rounds, in domain 3",
+                Design::TinyJambu => {
+                    "here to compare costs; a part of an AEAD, and not safe as a block cipher"
+                }
+            };
+        }
         match (self.entry(), self.name()) {
             (Some(entry), _) => entry.status,
             (None, "lowmc-192-192-10-30" | "lowmc-256-256-10-38") => PICNIC,

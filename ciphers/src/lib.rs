@@ -5,7 +5,7 @@
 //! | name a block cipher, and encrypt a block | [`Cipher`] |
 //! | encrypt or authenticate bytes | [`modes`] |
 //! | use MiMC and its hashes on arkworks field elements | [`mimc`] |
-//! | apply Ascon-p, Gimli, Xoodoo or Keccak-p | [`Permutation`] |
+//! | apply Ascon-p, Keccak-p or another keyless permutation | [`Permutation`] |
 //!
 //! No outside audit has been done, and only the bulk paths of the bit ciphers avoid branches and
 //! table reads that depend on secrets.
@@ -25,6 +25,7 @@ mod cipher;
 mod domain;
 mod error;
 mod field;
+mod function;
 mod instances;
 mod keyed;
 mod matrix;
@@ -59,3 +60,5 @@ pub mod speedy;
 
 #[doc(hidden)]
 pub use cipher::Algorithm;
+#[doc(hidden)]
+pub use function::{Function, Length, Shape};

@@ -329,7 +329,8 @@ impl<'a> Prover<'a> {
     }
 
     fn system_for(&self, statement: &Statement) -> Result<System, Error> {
-        let is_new = statement.kind() == StatementKind::Disclosure;
+        let is_new = statement.kind() == StatementKind::Disclosure
+            || statement.cipher().is_some_and(Cipher::defaults_to_vole);
         let system = match self.system {
             Some(system) => system,
             None if is_new && System::Vole.check(statement).is_ok() => System::Vole,

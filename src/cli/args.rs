@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use keyproof::ciphers::modes::MacMode;
-use keyproof::ciphers::{Cipher, Primitive, Value};
+use keyproof::ciphers::{Cipher, Function, Primitive, Value};
 use keyproof::provers::groth16::Curve;
 use keyproof::provers::sealed::{SealedFile, Secret};
 use keyproof::provers::{
@@ -229,6 +229,10 @@ impl StatementArgs {
 
     fn unversioned(&self, kind: StatementKind, ui: &Ui) -> Outcome<Statement> {
         use StatementKind::{Aead, Block, Circuit, Mac, Permutation};
+        if let Some(Primitive::Function(function)) = self.cipher {
+            return self.of_function(kind, function);
+        }
+        self.lengths.refuse_key_lengths()?;
         let misplaced = [
             (
                 self.mode.is_some() && kind != Mac,
@@ -275,6 +279,23 @@ impl StatementArgs {
                 "{keyless} has no key, and so no {kind} statement"
             ))),
             (_, None, _) => Err(Failure::usage("name the cipher with --cipher")),
+        }
+    }
+
+    /// `block` stands for one run of any function, as it does for a permutation.
+    fn of_function(&self, kind: StatementKind, function: Function) -> Outcome<Statement> {
+        match (kind, function) {
+            _ if self.mode.is_some() || self.describe_a_circuit() => Err(Failure::usage(format!(
+                "{function} takes no --mode, FILE, --secret, --msb-first or --top"
+            ))),
+            (StatementKind::Block | StatementKind::Function, _)
+            | (StatementKind::Mac, Function::HmacSha256)
+            | (StatementKind::Aead, Function::Aes128Gcm | Function::Aes256Gcm) => {
+                Ok(Statement::computation(&self.lengths.shape(function)?))
+            }
+            _ => Err(Failure::usage(format!(
+                "{function} has no {kind} statement"
+            ))),
         }
     }
 

@@ -21,9 +21,12 @@ use super::{Failure, Outcome, Ui, escape};
   keyproof check --cipher aes-128 --formal --rtl *.v --top aes_core --clock clk --latency 100 \\
       --port plaintext=block,ciphertext=result,reset_n=reset_n,load=init,ready=ready,start=next,done=ready")]
 pub struct Args {
-    /// A cipher or permutation to check; repeat it for more [default: all that are listed]
+    /// A cipher or permutation to check; repeat it for more [default: the main ones]
     #[arg(long)]
     cipher: Vec<Primitive>,
+    /// Check all that `keyproof ciphers` names, which takes minutes
+    #[arg(long, conflicts_with = "cipher")]
+    all: bool,
     /// More known answers: JSON as in vectors/, or lines of key, plaintext and ciphertext
     #[arg(long, value_name = "FILE", num_args = 1.., value_parser = stream::input())]
     vectors: Vec<PathBuf>,
@@ -141,7 +144,10 @@ impl CoreArgs {
 impl Args {
     fn options(self) -> Result<Options, Error> {
         let mut options = Options::default();
-        options.ciphers = self.cipher;
+        options.ciphers = match self.all {
+            true => Primitive::listed().chain(Primitive::further()).collect(),
+            false => self.cipher,
+        };
         if !self.only.is_empty() {
             options.implementations = self.only;
         }

@@ -1,7 +1,8 @@
 use std::time::Instant;
 
+use keyproof::ciphers::lightweight::ascon::AEAD_NAME;
 use keyproof::ciphers::modes::Counter;
-use keyproof::ciphers::{Cipher, Permutation};
+use keyproof::ciphers::{Algorithm, Cipher, Function, Permutation};
 use keyproof::provers::{KeyFile, Progress, Statement, StatementKind, System, Unit};
 use serde_json::json;
 
@@ -21,7 +22,7 @@ pub fn run(ui: &Ui) -> Outcome {
             status,
         ] = cells;
         format!(
-            "{name:<21}{block:>5}{key:>5}{constraints:>13}{per_byte:>10}{speed:>7}  {seals:<7}{status}"
+            "{name:<23}{block:>5}{key:>5}{constraints:>13}{per_byte:>10}{speed:>7}  {seals:<7}{status}"
         )
     };
     let mut lines = vec![row([
@@ -35,8 +36,9 @@ pub fn run(ui: &Ui) -> Outcome {
         "status",
     ])];
     let mut objects = Vec::new();
-    ui.begin("measuring", Cipher::listed().count() as u64, Unit::Steps);
-    for cipher in Cipher::listed() {
+    let ciphers: Vec<Cipher> = Cipher::listed().chain(Cipher::further()).collect();
+    ui.begin("measuring", ciphers.len() as u64, Unit::Steps);
+    for cipher in ciphers {
         let systems = System::supporting(&cipher);
         let r1cs =
             Statement::new(StatementKind::Block, &cipher)?.r1cs(systems[systems.len() - 1])?;
@@ -63,21 +65,29 @@ pub fn run(ui: &Ui) -> Outcome {
         "MB/s: counter mode on this machine just now, which bounds sealing.",
         "For real secrets choose aes-256; for long excerpts, mimc. Any lowmc-N-K-M-R and speedy-R-192 can be named.",
     ].map(String::from));
-    let keyless = Permutation::ALL.map(Permutation::name);
-    lines.push(format!("To compare costs there are also ascon-aead128 and the permutations {}; see `count --ranking`.", keyless.join(", ")));
+    let keyless = Permutation::ALL.iter().chain(Permutation::FURTHER);
+    let keyless: Vec<&str> = keyless.map(|permutation| permutation.name()).collect();
+    let functions = [&[AEAD_NAME][..], &Function::ALL.map(Function::name)].concat();
+    lines.extend([
+        "These work with count, export, check and audit too; `count --ranking` compares costs."
+            .into(),
+        format!("Permutations: {}.", keyless.join(", ")),
+        format!("Other functions: {}.", functions.join(", ")),
+    ]);
     ui.report(
         lines,
-        json!({ "ciphers": objects, "permutations": keyless }),
+        json!({ "ciphers": objects, "permutations": keyless, "functions": functions }),
     )
 }
 
 fn megabytes_a_second(cipher: &Cipher) -> Outcome<usize> {
     let keyed = cipher.with_key(KeyFile::generate(cipher).user_key()?)?;
     let counter = Counter::new(&keyed, 0.into())?;
-    let length = if cipher.field().is_some() {
-        1 << 16
-    } else {
-        1 << 21
+    let length = match cipher.algorithm() {
+        // These have no bulk path, and take microseconds a block.
+        Algorithm::Candidate(_) | Algorithm::Gift128 | Algorithm::Present80 => 1 << 13,
+        Algorithm::Mimc(_) => 1 << 16,
+        _ => 1 << 21,
     };
     let time = |_| {
         let (mut data, start) = (vec![1; length], Instant::now());

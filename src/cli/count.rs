@@ -1,4 +1,7 @@
+mod chart;
+mod paper;
 mod ranking;
+mod row;
 
 use keyproof::ciphers::Primitive;
 use keyproof::gadgets::boolean::Circuit;
@@ -12,7 +15,7 @@ use super::{Failure, Outcome, Ui};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  keyproof count excerpt --cipher speedy --system plonkish\n  keyproof count circuit aes_128.txt --secret 0\n\nWithout --cipher it counts lowmc."
+    after_help = "Examples:\n  keyproof count excerpt --cipher speedy --system plonkish\n  keyproof count --cipher hmac-sha256 --bytes 100\n  keyproof count circuit aes_128.txt --secret 0\n\nWithout --cipher it counts lowmc."
 )]
 pub struct Args {
     /// key, member, excerpt, block, mac, openssl, circuit or aead
@@ -28,6 +31,8 @@ pub struct Args {
     /// Print a Markdown page that ranks every cipher by cost
     #[arg(long, conflicts_with_all = ["statement", "system"])]
     ranking: bool,
+    #[command(flatten)]
+    files: ranking::Files,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -44,7 +49,7 @@ pub fn run(mut args: Args, ui: &Ui) -> Outcome {
         return Err(Failure::usage("--ranking counts circuit version 1 only"));
     }
     match (args.ranking, args.options.are_given()) {
-        (true, false) => return ranking::run(ui),
+        (true, false) => return ranking::run(&args.files, ui),
         (true, true) => return Err(Failure::usage("--ranking takes no other option")),
         (false, _) => {}
     }
@@ -85,9 +90,10 @@ fn gates(statement: &Statement, options: &StatementArgs) -> Outcome<Option<Circu
         .is_some_and(|cipher| cipher.field().is_some());
     match (statement.kind(), &options.cipher) {
         (StatementKind::Aead, _) => gadget_gates(&Primitive::AsconAead, &options.lengths).map(Some),
-        (StatementKind::Block | StatementKind::Permutation, Some(primitive)) if !in_a_field => {
-            gadget_gates(primitive, &options.lengths).map(Some)
-        }
+        (
+            StatementKind::Block | StatementKind::Permutation | StatementKind::Function,
+            Some(primitive),
+        ) if !in_a_field => gadget_gates(primitive, &options.lengths).map(Some),
         _ => Ok(statement.gates().cloned()),
     }
 }

@@ -14,7 +14,7 @@ use super::{Failure, Outcome, Ui};
     after_help = "Examples:\n  keyproof export bristol --cipher lowmc -o lowmc.txt\n  keyproof export bristol --cipher aes-128 --share-xors -o aes.txt\n  keyproof export bristol core.v -o core.txt"
 )]
 pub struct Args {
-    /// A bit cipher, a permutation or ascon-aead128
+    /// A bit cipher, a permutation, or a function such as ascon-aead128 or sha256
     #[arg(long, required_unless_present = "file", conflicts_with_all = ["file", "msb_first", "top"])]
     cipher: Option<Primitive>,
     /// A Verilog or Bristol circuit to convert, in place of a cipher
@@ -34,9 +34,13 @@ pub struct Args {
 
 pub fn run(args: Args, ui: &Ui) -> Outcome {
     let mut output = output::start(&args.output, Content::Text, args.file.as_deref(), ui)?;
-    if args.lengths.are_given() && args.cipher != Some(Primitive::AsconAead) {
+    let has_lengths = matches!(
+        args.cipher,
+        Some(Primitive::AsconAead | Primitive::Function(_))
+    );
+    if args.lengths.are_given() && !has_lengths {
         return Err(Failure::usage(
-            "--bytes and --ad-bytes are for ascon-aead128 only",
+            "--bytes and the other lengths are for ascon-aead128, aes-128-gcm, sha256 and their like",
         ));
     }
     let (name, circuit): (String, Circuit) = match (&args.cipher, &args.file) {
@@ -63,6 +67,11 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     let ports = match args.cipher {
         Some(Primitive::Cipher(_)) => "The inputs are the key and the plaintext, and the output is the ciphertext".into(),
         Some(Primitive::AsconAead) => "The inputs are the key, the nonce, and any associated data and ciphertext, and the output is the tag".into(),
+        Some(Primitive::Function(function)) => {
+            let inputs: Vec<&str> = function.inputs().iter().map(|port| port.0).collect();
+            let (inputs, outputs) = (inputs.join(", "), function.outputs().join(" and "));
+            format!("The inputs are {inputs}, where not empty, and the output is {outputs}, each the big-endian integer of its bytes")
+        }
         _ => format!("The inputs have {inputs:?} bits and the outputs {outputs:?}"),
     };
     ui.report(

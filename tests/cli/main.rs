@@ -10,6 +10,7 @@ mod expectations;
 mod files;
 mod fixtures;
 mod json;
+mod lightweight;
 mod masked;
 mod openssl;
 mod proofs;

@@ -1,6 +1,7 @@
 //! Users' vector files.
 
 use keyproof_checker::equivalence::{Implementation, Options, Status, VectorFile, check};
+use keyproof_ciphers::{Length, Primitive};
 
 use crate::support::Bench;
 
@@ -123,5 +124,83 @@ fn a_byte_string_has_the_length_of_its_digits() {
         let mut bench = bench_with(format!("[{vector}]"));
         bench.options.ciphers = vec!["ascon-aead128".parse().unwrap()];
         assert_eq!(check(&bench.options).unwrap().passed, passes, "{vector}");
+    }
+}
+
+fn further_rows(columns: Vec<Implementation>, wanted: fn(&Primitive) -> bool) {
+    let mut options = Options::default();
+    options.ciphers = Primitive::further().filter(wanted).collect();
+    (options.implementations, options.random) = (columns, 1);
+    let report = check(&options).unwrap();
+    assert!(report.passed, "{report}");
+    assert!(report.ciphers.iter().all(|row| row.known_answers >= 3));
+}
+
+#[test]
+fn every_further_primitive_gives_its_known_answers() {
+    further_rows(
+        vec![Implementation::Software, Implementation::Netlist],
+        |_| true,
+    );
+}
+
+#[test]
+#[ignore = "second tier"]
+fn the_further_primitives_of_one_shape_give_them_as_circuits() {
+    let columns = vec![
+        Implementation::R1cs,
+        Implementation::Plonkish,
+        Implementation::Vole,
+    ];
+    further_rows(
+        columns,
+        |row| !matches!(row, Primitive::Function(f) if f.has(Length::Message)),
+    );
+}
+
+/// What the software makes of one vector, in a file that names `owner`.
+fn status_on(cipher: &str, owner: &str, fields: &str) -> Result<Status, String> {
+    let mut bench = Bench::new(cipher, Implementation::Software);
+    let text = format!(r#"{{"cipher": "{owner}", "vectors": [{{{fields}}}]}}"#);
+    bench.options.vectors = vec![VectorFile::read(bench.file("mine", text)).unwrap()];
+    let report = check(&bench.options).map_err(|error| error.to_string())?;
+    Ok(report.ciphers[0].results[0].status)
+}
+
+#[test]
+fn an_inverse_reads_its_ciphers_file_backwards_and_its_own_forwards() {
+    let (forwards, inverse) = ("twegift-64", "twegift-64-inverse");
+    // Fields that only other functions read may hold anything.
+    let fields = r#""key": "0b", "plaintext": "0", "ciphertext": "b66a7a0d14b1740a", "block": [1]"#;
+    assert_eq!(status_on(inverse, forwards, fields), Ok(Status::Sampled));
+    assert_eq!(status_on(inverse, inverse, fields), Ok(Status::Differs));
+    assert!(
+        status_on(forwards, inverse, fields)
+            .unwrap_err()
+            .contains("not being checked")
+    );
+}
+
+#[test]
+fn a_functions_wrong_answer_differs_and_its_bad_field_is_named() {
+    let zeros = |bytes: usize| "00".repeat(bytes);
+    let chacha = |nonce: usize, counter: &str, block: usize| {
+        let (key, nonce, block) = (zeros(32), zeros(nonce), zeros(block));
+        let fields = format!(
+            r#""key": "{key}", "nonce": "{nonce}", "counter": {counter}, "block": "{block}""#
+        );
+        status_on("chacha20", "chacha20", &fields)
+    };
+    assert_eq!(chacha(12, "4294967295", 64), Ok(Status::Differs));
+    for (outcome, cause) in [
+        (chacha(8, "1", 64), "nonce of 12 bytes, not 8"),
+        (chacha(12, "4294967296", 64), "below 2^32"),
+        (chacha(12, "1", 63), "expected 64 bytes"),
+        (
+            status_on("sha256", "sha256", r#""message": 5"#),
+            "message: expected hex",
+        ),
+    ] {
+        assert!(outcome.unwrap_err().contains(cause), "{cause}");
     }
 }

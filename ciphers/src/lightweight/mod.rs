@@ -1,12 +1,26 @@
-//! Lightweight designs, for comparing costs: three block ciphers, four families of
-//! [permutations](crate::Permutation), and Ascon-AEAD128.
+//! Lightweight designs, for comparing costs: block ciphers, [permutations](crate::Permutation)
+//! and Ascon-AEAD128.
 
 pub mod ascon;
+pub mod candidate;
 pub mod gift;
 pub mod gimli;
 pub mod keccak;
+pub mod knot;
+pub mod photon;
 pub mod present;
+mod rows;
+pub mod saturnin;
+pub mod simeck;
 pub mod simon;
+pub mod skinny;
+pub mod sparkle;
+pub mod spongent;
+pub mod spook;
+pub mod subterranean;
+pub mod tinyjambu;
+pub mod twegift;
+pub mod wage;
 pub mod xoodoo;
 
 use zeroize::Zeroizing;
@@ -75,9 +89,10 @@ fn substitute(state: u128, width: usize, sbox: &[u8; 16]) -> u128 {
     (0..width).step_by(4).map(nibble).sum()
 }
 
-const fn inverse(sbox: [u8; 16]) -> [u8; 16] {
-    let (mut inverse, mut x) = ([0; 16], 0);
-    while x < 16 {
+/// The inverse of an S-box.
+pub const fn inverse<const N: usize>(sbox: [u8; N]) -> [u8; N] {
+    let (mut inverse, mut x) = ([0; N], 0);
+    while x < N {
         inverse[sbox[x] as usize] = x as u8;
         x += 1;
     }

@@ -16,29 +16,47 @@
 //!    now has the cipher. If it may seal, give it a window size in
 //!    `provers/src/statements/version.rs`.
 //! 5. Run `keyproof check --cipher NAME` and `keyproof audit block --cipher NAME`. Add the expected
-//!    AND count to `gadgets/tests/research/bristol.rs`, and write `docs/ranking.md` again with
-//!    `keyproof count --ranking`.
+//!    AND count to `gadgets/tests/research/bristol.rs`, and write the ranking again with the
+//!    command at the top of `docs/ranking.md`.
 
 // One gadget a file, to be read beside its paper.
 mod aes;
 mod aes_tower;
 #[doc(hidden)]
 pub mod ascon;
+mod bytes;
+mod function;
 mod gift;
 mod gimli;
 mod keccak;
+mod knot;
 mod lowmc;
 pub(crate) mod mimc;
+mod photon;
 mod present;
+mod saturnin;
+mod sboxes;
+mod simeck;
 mod simon;
+mod skinny;
+mod sparkle;
 pub(crate) mod speedy;
+mod spongent;
+mod spook;
+mod subterranean;
+mod tinyjambu;
+mod twegift;
+mod wage;
 pub(crate) mod words;
 mod xoodoo;
 
+use keyproof_ciphers::lightweight::candidate::Design;
 use keyproof_ciphers::{Algorithm, Cipher, Permutation};
 
 use crate::Error;
 use crate::netlist::{Netlist, Word};
+#[doc(hidden)]
+pub use function::function;
 
 /// The netlist that encrypts one block. Its inputs are the key and the plaintext, and its output
 /// is the ciphertext.
@@ -65,6 +83,20 @@ pub fn encryption(cipher: &Cipher) -> Result<Netlist, Error> {
         (Algorithm::Simon128, Word::Bits(key), Word::Bits(plaintext)) => {
             Word::Bits(simon::encrypt(&mut net, key, plaintext))
         }
+        (Algorithm::Candidate(candidate), Word::Bits(key), Word::Bits(plaintext)) => {
+            let gadget = match (candidate.design, candidate.is_inverse) {
+                (Design::TweGift64, false) => twegift::encrypt,
+                (Design::TweGift64, true) => twegift::decrypt,
+                (Design::Skinny128, false) => skinny::encrypt,
+                (Design::Skinny128, true) => skinny::decrypt,
+                (Design::Clyde128, false) => spook::encrypt,
+                (Design::Clyde128, true) => spook::decrypt,
+                (Design::Saturnin, false) => saturnin::encrypt,
+                (Design::TinyJambu, false) => tinyjambu::encrypt,
+                (_, true) => return Err(Error::NoGadget(cipher.to_string())),
+            };
+            Word::Bits(gadget(&mut net, key, plaintext))
+        }
         (Algorithm::Mimc(instance), Word::Element(key), Word::Element(plaintext)) => {
             Word::Element(mimc::Rounds::named(instance).encrypt(&mut net, *key, *plaintext))
         }
@@ -78,13 +110,31 @@ pub fn encryption(cipher: &Cipher) -> Result<Netlist, Error> {
 pub fn permutation(permutation: Permutation) -> Result<Netlist, Error> {
     let mut net = Netlist::new(permutation.name());
     let state = net.input_bits(permutation.domain().bits());
+    let rounds = permutation.rounds();
     let image = match permutation {
         Permutation::AsconP12 | Permutation::AsconP8 | Permutation::AsconP6 => {
-            ascon::permute(&mut net, permutation.rounds(), &state)
+            ascon::permute(&mut net, rounds, &state)
         }
         Permutation::Gimli => gimli::permute(&mut net, &state),
         Permutation::Xoodoo => xoodoo::permute(&mut net, &state),
         Permutation::KeccakP200 | Permutation::KeccakP400 => keccak::permute(&mut net, &state),
+        Permutation::Ace => simeck::ace(&mut net, &state),
+        Permutation::SliscpLight192
+        | Permutation::SliscpLight256
+        | Permutation::SliscpLight256Steps9 => simeck::sliscp_light(&mut net, rounds, &state),
+        Permutation::Knot256 | Permutation::Knot384 | Permutation::Knot512 => {
+            knot::permute(&mut net, rounds, &state)
+        }
+        Permutation::Photon256 => photon::permute(&mut net, &state),
+        Permutation::Sparkle256 | Permutation::Sparkle384 | Permutation::Sparkle512 => {
+            sparkle::permute(&mut net, rounds, &state)
+        }
+        Permutation::Spongent160 | Permutation::Spongent176 => {
+            spongent::permute(&mut net, rounds, &state)
+        }
+        Permutation::Shadow512 => spook::shadow(&mut net, &state),
+        Permutation::Subterranean => subterranean::round(&mut net, &state),
+        Permutation::Wage => wage::permute(&mut net, &state),
         _ => return Err(Error::NoGadget(permutation.to_string())),
     };
     net.output(Word::Bits(image));

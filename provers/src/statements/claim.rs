@@ -32,9 +32,11 @@ pub enum StatementKind {
     Permutation,
     /// The prover knows the key of this sealed file, and here are some members, whole or in part.
     Disclosure,
+    /// A named function, such as a hash. Like a permutation, it has a circuit and no proof.
+    Function,
 }
 
-const KINDS: [(StatementKind, &str); 10] = [
+const KINDS: [(StatementKind, &str); 11] = [
     (StatementKind::Block, "block"),
     (StatementKind::Mac, "mac"),
     (StatementKind::Key, "key"),
@@ -45,6 +47,7 @@ const KINDS: [(StatementKind, &str); 10] = [
     (StatementKind::Aead, "aead"),
     (StatementKind::Permutation, "permutation"),
     (StatementKind::Disclosure, "disclosure"),
+    (StatementKind::Function, "function"),
 ];
 
 impl fmt::Display for StatementKind {

@@ -5,13 +5,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use keyproof_ciphers::modes::MacMode;
-use keyproof_ciphers::{Cipher, Permutation};
+use keyproof_ciphers::{Cipher, Permutation, Shape};
 use keyproof_gadgets::boolean::Circuit;
 use keyproof_gadgets::edge::Edge;
 use keyproof_gadgets::netlist::Netlist;
 
 use super::circuit::{self, Imported, Interface};
 use super::claim::StatementKind;
+use super::computation::{self, Computation};
 use super::relation::{About, Relation};
 use super::version::CircuitVersion;
 use super::windows::Form;
@@ -41,6 +42,7 @@ fn maker(kind: StatementKind) -> Maker {
         StatementKind::Circuit => Maker::Fields(circuit::read, NO_CIPHER),
         StatementKind::Aead => Maker::Fields(aead::read, NO_CIPHER),
         StatementKind::Permutation => Maker::Fields(permutation::read, NO_CIPHER),
+        StatementKind::Function => Maker::Fields(computation::read, NO_CIPHER),
         StatementKind::Disclosure => Maker::Cipher(disclosure::relation),
     }
 }
@@ -102,6 +104,15 @@ impl Statement {
     pub fn permutation(permutation: Permutation) -> Self {
         let keyless = permutation::Keyless(permutation);
         Self::of(StatementKind::Permutation, Arc::new(keyless))
+    }
+
+    /// A named function with its first input secret, to count, export or audit.
+    #[doc(hidden)]
+    pub fn computation(shape: &Shape) -> Self {
+        Self::of(
+            StatementKind::Function,
+            Arc::new(Computation(shape.clone())),
+        )
     }
 
     /// The same statement, with the circuit of another version.

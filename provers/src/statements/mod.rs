@@ -49,6 +49,7 @@ pub(crate) mod aead;
 pub(crate) mod block;
 pub(crate) mod circuit;
 pub(crate) mod claim;
+mod computation;
 pub(crate) mod disclosure;
 pub(crate) mod excerpt;
 pub(crate) mod expectations;

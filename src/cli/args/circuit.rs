@@ -1,9 +1,9 @@
-//! Options and files of the statements that have no block cipher: `circuit` and `aead`.
+//! Options and files of the statements that have no block cipher: `circuit`, `aead` and `function`.
 
 use std::io::Read;
 use std::path::Path;
 
-use keyproof::ciphers::Primitive;
+use keyproof::ciphers::{Function, Length, Primitive, Shape};
 use keyproof::gadgets::boolean::Circuit;
 use keyproof::gadgets::ciphers;
 use keyproof::gadgets::host;
@@ -14,6 +14,9 @@ use crate::cli::{Failure, Outcome};
 
 /// Room for the most gates that a circuit may have.
 const MAX_CIRCUIT_BYTES: u64 = 256 << 20;
+
+/// The bytes of a function's message, and of a key that may have any length, unless they are given.
+const USUAL_BYTES: u64 = 32;
 
 /// How to read a circuit's file.
 #[derive(clap::Args)]
@@ -68,20 +71,65 @@ impl CircuitArgs {
 /// The lengths that fix the circuit of a message.
 #[derive(clap::Args, Default)]
 pub struct Lengths {
-    /// For `mac`, the message's length; for `aead`, the ciphertext's
+    /// For `mac`, the message's length; for `aead`, the ciphertext's; for a hash, the message's, and for HKDF the output's [default for these two: 32]
     #[arg(long, value_name = "N")]
     pub bytes: Option<u64>,
-    /// For `aead`: the length of the associated data [default: 0]
+    /// For `aead`: the length of the associated data; for HKDF, of the info [default: 0]
     #[arg(long, value_name = "N")]
     pub ad_bytes: Option<u64>,
+    /// For HMAC and HKDF: the length of the key [default: 32]
+    #[arg(long, value_name = "N")]
+    pub secret_bytes: Option<u64>,
+    /// For HKDF: the length of the salt [default: 0]
+    #[arg(long, value_name = "N")]
+    pub salt_bytes: Option<u64>,
 }
 
 impl Lengths {
     pub fn are_given(&self) -> bool {
-        self.bytes.or(self.ad_bytes).is_some()
+        self.options().iter().any(|(_, _, given)| given.is_some())
+    }
+
+    fn options(&self) -> [(&str, Length, Option<u64>); 4] {
+        [
+            ("--bytes", Length::Message, self.bytes),
+            ("--ad-bytes", Length::Data, self.ad_bytes),
+            ("--secret-bytes", Length::Secret, self.secret_bytes),
+            ("--salt-bytes", Length::Salt, self.salt_bytes),
+        ]
+    }
+
+    /// Refuses the lengths that only HMAC and HKDF have.
+    pub fn refuse_key_lengths(&self) -> Outcome {
+        match self.secret_bytes.or(self.salt_bytes) {
+            Some(_) => Err(Failure::usage(
+                "--secret-bytes and --salt-bytes are for hmac-sha256 and hkdf-sha256 only",
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Refuses a length that the function does not have.
+    pub fn shape(&self, function: Function) -> Outcome<Shape> {
+        let options = self.options();
+        for (option, length, given) in options {
+            if given.is_some() && !function.has(length) {
+                return Err(Failure::usage(format!("{function} takes no {option}")));
+            }
+        }
+        Ok(function.shape_with(|length| {
+            let given = options.iter().find(|option| option.1 == length);
+            let usual = match length {
+                Length::Message | Length::Secret => USUAL_BYTES,
+                _ => 0,
+            };
+            let bytes = given.and_then(|option| option.2).unwrap_or(usual);
+            bytes.try_into().unwrap_or(usize::MAX)
+        })?)
     }
 
     pub fn aead(&self) -> Outcome<Statement> {
+        self.refuse_key_lengths()?;
         let bytes = self.bytes.ok_or(Failure::usage(
             "ascon-aead128 needs the ciphertext's length: --bytes",
         ))?;
@@ -95,5 +143,6 @@ pub fn gadget_gates(primitive: &Primitive, lengths: &Lengths) -> Outcome<Circuit
         Primitive::Cipher(cipher) => ciphers::encryption(cipher)?,
         Primitive::Permutation(permutation) => ciphers::permutation(*permutation)?,
         Primitive::AsconAead => lengths.aead()?.function()?,
+        Primitive::Function(function) => ciphers::function(&lengths.shape(*function)?)?,
     })?)
 }

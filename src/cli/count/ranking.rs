@@ -1,121 +1,106 @@
-//! The page `docs/ranking.md`.
+//! The ranking: the page `docs/ranking.md`, its CSV and its chart.
+
+use std::path::{Path, PathBuf};
 
 use keyproof::ciphers::Primitive;
-use keyproof::gadgets::plonkish::Layout;
-use keyproof::provers::groth16::Curve;
-use keyproof::provers::{Progress, Statement, StatementKind, System, Unit};
-use serde::Serialize;
+use keyproof::provers::{Progress, Unit};
 use serde_json::json;
 
-use crate::cli::args::{Lengths, gadget_gates};
+use super::row::Row;
+use super::{chart, paper};
+use crate::cli::output::{self, Content};
 use crate::cli::{Outcome, Ui};
 
-/// In the page, `{ranking}` stands for the table, and `{NAME ands}`, `{NAME depth}` and
-/// `{NAME ands/bit}` for one cipher's figures.
+/// In the page, `{ranking}` stands for the table, and `{NAME depth}` and `{NAME ands/bit}` for one
+/// cipher's figures.
 const PAGE: &str = include_str!("ranking.md.template");
 
-/// Ascon-AEAD128 is measured on one block of ciphertext.
-const AEAD_BYTES: u64 = 16;
+const CSV_HEAD: &str = "name,block_bits,ands,xors,and_depth,constraints,advice_cells,witness_bits,\
+                        paper_ands,paper_xors,paper_and_depth\n";
 
-#[derive(Serialize)]
-struct Row {
-    name: String,
-    block_bits: usize,
-    ands: Option<usize>,
-    and_depth: Option<usize>,
-    constraints: usize,
-    advice_cells: Option<usize>,
-    witness_bits: Option<usize>,
+/// Where the ranking goes, besides standard output.
+#[derive(clap::Args)]
+pub struct Files {
+    /// With --ranking, also write its rows here as CSV
+    #[arg(long, value_name = "FILE", requires = "ranking")]
+    csv: Option<PathBuf>,
+    /// With --ranking, also draw the lightweight-circuits paper's rows here as SVG
+    #[arg(long, value_name = "FILE", requires = "ranking")]
+    chart: Option<PathBuf>,
 }
 
-pub fn run(ui: &Ui) -> Outcome {
-    ui.begin("measuring", Primitive::listed().count() as u64, Unit::Steps);
-    let rows = Primitive::listed()
-        .map(|primitive| measure(&primitive))
-        .inspect(|_| ui.advance(1));
+pub fn run(files: &Files, ui: &Ui) -> Outcome {
+    let start = |path: &Path| output::start(path, Content::Text, [], ui);
+    let outputs = [
+        files.csv.as_deref().map(start).transpose()?,
+        files.chart.as_deref().map(start).transpose()?,
+    ];
+    // The standard hashes and modes have no one block to count.
+    let has_block = |primitive: &Primitive| match primitive {
+        Primitive::Function(function) => paper::figures(function.name()).is_some(),
+        _ => true,
+    };
+    let all = Primitive::listed().chain(Primitive::further());
+    let ranked: Vec<Primitive> = all.filter(has_block).collect();
+    ui.begin("measuring", ranked.len() as u64, Unit::Steps);
+    let rows = ranked.iter().map(Row::measure).inspect(|_| ui.advance(1));
     let mut rows = rows.collect::<Outcome<Vec<Row>>>()?;
     rows.sort_by(|a, b| (a.constraints * b.block_bits).cmp(&(b.constraints * a.block_bits)));
 
-    let table: Vec<String> = rows.iter().map(Row::markdown).collect();
+    for (output, text) in outputs.into_iter().zip([csv(&rows), chart::svg(&rows)]) {
+        if let Some(mut output) = output {
+            output.append(text.as_bytes())?;
+            output.commit()?;
+        }
+    }
+    ui.report(page(&rows).lines(), json!({ "ranking": rows }))
+}
+
+fn page(rows: &[Row]) -> String {
+    let table: Vec<String> = rows.iter().map(markdown).collect();
     let mut page = PAGE.replace("{ranking}", &table.join("\n"));
-    for row in &rows {
+    for row in rows {
         for (figure, text) in [
-            ("ands", whole(row.ands)),
             ("depth", whole(row.and_depth)),
-            ("ands/bit", row.per_bit(row.ands)),
+            ("ands/bit", per_bit(row, row.ands)),
         ] {
             page = page.replace(&format!("{{{} {figure}}}", row.name), &text);
         }
     }
-    ui.report(page.lines(), json!({ "ranking": rows }))
+    page
 }
 
-fn measure(primitive: &Primitive) -> Outcome<Row> {
-    let lengths = Lengths {
-        bytes: Some(AEAD_BYTES),
-        ad_bytes: None,
+fn markdown(row: &Row) -> String {
+    let mut cells = vec![format!("`{}`", row.name), row.block_bits.to_string()];
+    let costs = row.costs();
+    for &[ours, papers] in &costs[..3] {
+        cells.extend([whole(ours), papers.map_or(String::new(), |_| whole(papers))]);
+    }
+    cells.insert(4, per_bit(row, row.ands));
+    for &[ours, _] in &costs[3..] {
+        cells.extend([whole(ours), per_bit(row, ours)]);
+    }
+    format!("|{}|", cells.join("|"))
+}
+
+/// No name has a comma or a quote. A figure that does not apply is empty.
+fn csv(rows: &[Row]) -> String {
+    let line = |row: &Row| {
+        let costs = row.costs();
+        let ours = costs.iter().map(|cost| cost[0]);
+        let counts = ours.chain(costs[..3].iter().map(|cost| cost[1]));
+        let cells: Vec<String> = counts
+            .map(|count| count.map_or(String::new(), |count| count.to_string()))
+            .collect();
+        format!("{},{},{}\n", row.name, row.block_bits, cells.join(","))
     };
-    let (statement, block_bits) = match primitive {
-        Primitive::Cipher(cipher) => (
-            Statement::new(StatementKind::Block, cipher)?,
-            cipher.block_domain().bits(),
-        ),
-        Primitive::Permutation(permutation) => (
-            Statement::permutation(*permutation),
-            permutation.domain().bits(),
-        ),
-        Primitive::AsconAead => (lengths.aead()?, 8 * AEAD_BYTES as usize),
-    };
-    let field_cipher = primitive.cipher().filter(|cipher| cipher.field().is_some());
-    let system = field_cipher.map_or(System::Groth16(Curve::Bls12_381), |cipher| {
-        System::supporting(cipher)[0]
-    });
-    let gates = field_cipher
-        .is_none()
-        .then(|| gadget_gates(primitive, &lengths))
-        .transpose()?;
-    let advice_cells = match System::Halo2.check(&statement) {
-        Ok(()) => Some(Layout::compile(&statement.netlist()?)?.size().advice_cells),
-        Err(_) => None,
-    };
-    let witness_bits = match field_cipher {
-        None => statement.size(System::Vole)?.witness_bits,
-        Some(_) => None,
-    };
-    Ok(Row {
-        name: primitive.to_string(),
-        block_bits,
-        ands: gates.as_ref().map(|gates| gates.ands()),
-        and_depth: gates.as_ref().map(|gates| gates.and_depth()),
-        constraints: statement.r1cs(system)?.size().constraints,
-        advice_cells,
-        witness_bits,
+    CSV_HEAD.to_owned() + &rows.iter().map(line).collect::<String>()
+}
+
+fn per_bit(row: &Row, count: Option<usize>) -> String {
+    count.map_or("n/a".into(), |count| {
+        format!("{:.2}", count as f64 / row.block_bits as f64)
     })
-}
-
-impl Row {
-    fn markdown(&self) -> String {
-        let cells = [
-            format!("`{}`", self.name),
-            self.block_bits.to_string(),
-            whole(self.ands),
-            self.per_bit(self.ands),
-            whole(self.and_depth),
-            whole(Some(self.constraints)),
-            self.per_bit(Some(self.constraints)),
-            whole(self.advice_cells),
-            self.per_bit(self.advice_cells),
-            whole(self.witness_bits),
-            self.per_bit(self.witness_bits),
-        ];
-        format!("| {} |", cells.join(" | "))
-    }
-
-    fn per_bit(&self, count: Option<usize>) -> String {
-        count.map_or("n/a".into(), |count| {
-            format!("{:.2}", count as f64 / self.block_bits as f64)
-        })
-    }
 }
 
 fn whole(count: Option<usize>) -> String {

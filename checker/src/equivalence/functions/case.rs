@@ -1,7 +1,7 @@
-//! One input of a permutation or of the AEAD, and what the software and the netlist make of it.
+//! One input of what is not a block cipher, and what the software and the netlist make of it.
 
 use keyproof_ciphers::lightweight::ascon::{AEAD_DOMAIN, Aead};
-use keyproof_ciphers::{Domain, Key, Permutation, Primitive, Value};
+use keyproof_ciphers::{Domain, Function, Key, Length, Permutation, Primitive, Shape, Value};
 use keyproof_provers::Statement;
 use rand::RngCore;
 use rand_chacha::ChaCha8Rng;
@@ -13,7 +13,7 @@ use crate::equivalence::vectors::Vector;
 /// The bytes of associated data and of plaintext in a random message: each ends inside a block.
 const RANDOM_LENGTHS: [usize; 2] = [5, 21];
 
-/// One run, with the answer that it must give: a permutation's image, or a tag.
+/// One run, with the answer that it must give: a permutation's image, a tag or an output.
 #[derive(Clone, Debug)]
 pub struct Case {
     pub origin: String,
@@ -31,6 +31,7 @@ pub enum Input {
         plaintext: Vec<u8>,
         ciphertext: Vec<u8>,
     },
+    Strings(Shape, Vec<Vec<u8>>),
 }
 
 impl Case {
@@ -41,6 +42,7 @@ impl Case {
                 let state = |field| vector.value(field, permutation.domain());
                 (Input::State(permutation, state("input")?), state("output")?)
             }
+            Primitive::Function(function) => parse_strings(function, vector)?,
             _ => {
                 let message = Input::Message {
                     key: vector.value("key", AEAD_DOMAIN)?,
@@ -75,6 +77,16 @@ impl Case {
                 Input::State(permutation, state.clone()),
                 permutation.apply(&state)?,
             )
+        } else if let Primitive::Function(function) = *primitive {
+            let shape = function.shape_with(|length| match (function, length) {
+                (Function::Ghash, _) => 32,
+                (_, Length::Data) => RANDOM_LENGTHS[0],
+                _ => RANDOM_LENGTHS[1],
+            })?;
+            let string = |&length: &usize| draw(Domain::Bits(8 * length)).to_be_bytes(length);
+            let strings: Vec<_> = shape.inputs().iter().map(string).collect();
+            let output = Value::from_be_bytes(&shape.apply(&strings));
+            (Input::Strings(shape, strings), output)
         } else {
             let (key, nonce) = (draw(AEAD_DOMAIN), draw(AEAD_DOMAIN));
             let [data, plaintext] =
@@ -100,25 +112,46 @@ impl Case {
     }
 
     pub fn statement(&self) -> Result<Statement, Error> {
-        match (&self.input, self.lengths()) {
-            (Input::State(permutation, _), _) => Ok(Statement::permutation(*permutation)),
-            (_, [data, text]) => Ok(Statement::aead(data as u64, text as u64)?),
-        }
+        Ok(match &self.input {
+            Input::State(permutation, _) => Statement::permutation(*permutation),
+            Input::Message {
+                data, ciphertext, ..
+            } => Statement::aead(data.len() as u64, ciphertext.len() as u64)?,
+            Input::Strings(shape, _) => Statement::computation(shape),
+        })
     }
 
+    /// Where the answer comes from.
     pub fn domain(&self) -> Domain {
         match self.input {
             Input::State(permutation, _) => permutation.domain(),
             Input::Message { .. } => AEAD_DOMAIN,
+            Input::Strings(ref shape, _) => Domain::Bits(8 * shape.output()),
         }
     }
 
-    pub fn lengths(&self) -> [usize; 2] {
+    /// Cases of equal lengths have one circuit.
+    pub fn lengths(&self) -> Vec<usize> {
         match &self.input {
-            Input::State(..) => [0, 0],
+            Input::State(..) => Vec::new(),
             Input::Message {
                 data, ciphertext, ..
-            } => [data.len(), ciphertext.len()],
+            } => vec![data.len(), ciphertext.len()],
+            Input::Strings(shape, _) => [shape.inputs(), &[shape.output()]].concat(),
+        }
+    }
+
+    /// Any key, and the input, as a report shows them.
+    pub fn shown(&self) -> (Option<String>, String) {
+        match &self.input {
+            Input::State(permutation, state) => (None, permutation.domain().format(state)),
+            Input::Message { key, nonce, .. } => {
+                (Some(AEAD_DOMAIN.format(key)), AEAD_DOMAIN.format(nonce))
+            }
+            Input::Strings(_, strings) => match &strings[..] {
+                [key, input, ..] => (Some(hex::encode(key)), hex::encode(input)),
+                only => (None, hex::encode(only.concat())),
+            },
         }
     }
 
@@ -127,6 +160,11 @@ impl Case {
         let width = self.domain().bits();
         match &self.input {
             Input::State(_, state) => vec![(width, state.clone())],
+            Input::Strings(shape, strings) => {
+                let values = strings.iter().map(|bytes| Value::from_be_bytes(bytes));
+                let ports = shape.port_widths().into_iter().zip(values);
+                ports.filter(|&(width, _)| width > 0).collect()
+            }
             Input::Message {
                 key,
                 nonce,
@@ -152,6 +190,10 @@ impl Case {
             Input::State(permutation, state) => {
                 Ok(Observation::new(permutation.apply(state)?, None))
             }
+            Input::Strings(shape, strings) => Ok(Observation::new(
+                Value::from_be_bytes(&shape.apply(strings)),
+                None,
+            )),
             Input::Message {
                 key,
                 nonce,
@@ -177,4 +219,29 @@ impl Case {
         let values = netlist.evaluate::<ark_bls12_381::Fr>(&inputs)?;
         Ok(Observation::new(values.word(&netlist.outputs()[0]), None))
     }
+}
+
+fn parse_strings(function: Function, vector: &Vector) -> Result<(Input, Value), String> {
+    let input = |&(name, length): &(&str, Length)| match length {
+        Length::Counter => Ok(vector.counter()?.to_be_bytes().to_vec()),
+        _ => vector.bytes(name),
+    };
+    let strings = function.inputs().iter().map(input);
+    let strings = strings.collect::<Result<Vec<_>, _>>()?;
+    let outputs = function.outputs().iter().map(|name| vector.bytes(name));
+    let output = outputs.collect::<Result<Vec<_>, _>>()?.concat();
+    let lengths: Vec<usize> = strings.iter().map(Vec::len).collect();
+    let shape = function.shape(&lengths, output.len());
+    let shape = shape.map_err(|cause| cause.to_string())?;
+    if output.len() != shape.output() {
+        let (names, due) = (function.outputs().join(" and "), shape.output());
+        return Err(format!(
+            "{names}: expected {due} bytes, not {}",
+            output.len()
+        ));
+    }
+    Ok((
+        Input::Strings(shape, strings),
+        Value::from_be_bytes(&output),
+    ))
 }

@@ -1,8 +1,8 @@
-//! The rows of what is not a block cipher: the keyless permutations and Ascon-AEAD128.
+//! The rows of what is not a block cipher: the keyless permutations, Ascon-AEAD128, and the
+//! other named functions.
 
 mod case;
 
-use keyproof_ciphers::lightweight::ascon::AEAD_DOMAIN;
 use keyproof_ciphers::{Domain, Field, Primitive, Value};
 use keyproof_gadgets::signals;
 use keyproof_provers::{CircuitVersion, Statement};
@@ -12,7 +12,7 @@ use rand_chacha::ChaCha8Rng;
 use super::circuits::{self, Circuit};
 use super::compare::Observation;
 use super::{Difference, Error, Finding, Implementation, Options, Row, Status, vectors, vole};
-use case::{Case, Input};
+use case::Case;
 
 type Lowering = fn(&Statement, Option<Field>) -> Result<Vec<Circuit>, Error>;
 
@@ -28,6 +28,10 @@ pub fn row(
     for number in 1..=options.random {
         let origin = format!("random input {number} of seed {}", options.seed);
         cases.push(Case::random(primitive, origin, &mut generator)?);
+    }
+    // A circuit is compiled for each run of one shape, and a hash's takes long.
+    if let Primitive::Function(_) = primitive {
+        cases.sort_by_cached_key(Case::lengths);
     }
     let version = options.circuit_version;
     let is_formal = columns.contains(&Implementation::Formal);
@@ -69,12 +73,8 @@ fn sample(
             ..
         } = run(case)?;
         if actual != case.answer || note.is_some() {
-            let (key, input) = match &case.input {
-                Input::State(_, state) => (None, state),
-                Input::Message { key, nonce, .. } => (Some(AEAD_DOMAIN.format(key)), nonce),
-            };
-            let [input, expected, actual] =
-                [input, &case.answer, &actual].map(|v| case.domain().format(v));
+            let (key, input) = case.shown();
+            let [expected, actual] = [&case.answer, &actual].map(|v| case.domain().format(v));
             let origin = case.origin.clone();
             let difference = Some(Difference {
                 origin,
@@ -125,7 +125,7 @@ fn lowered(
         } else if finding.status != Status::Undecided {
             finding = circuits::prove(column, &statement, &circuits)?;
             // Each pair of lengths has a circuit of its own.
-            if let (Some(detail), Some(_)) = (&mut finding.detail, statement.aead_lengths()) {
+            if let (Some(detail), false) = (&mut finding.detail, cases[0].lengths().is_empty()) {
                 detail.push_str(", for the lengths tried");
             }
         }

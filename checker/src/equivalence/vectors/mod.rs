@@ -6,7 +6,7 @@ mod syntax;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use keyproof_ciphers::Primitive;
+use keyproof_ciphers::{Cipher, Primitive};
 
 use super::Error;
 use super::tool::printable;
@@ -56,8 +56,9 @@ impl VectorFile {
 
     /// Refuses a file that would go unused, or be read as another cipher's.
     pub(super) fn check_is_for_one_of(&self, ciphers: &[Primitive]) -> Result<(), Error> {
+        let reads = |own: &Primitive, row| own == row || *own == forwards(row);
         let reason = match self.cipher() {
-            Some(own) if !ciphers.contains(own) => {
+            Some(own) if !ciphers.iter().any(|row| reads(own, row)) => {
                 format!("these vectors are for {own}, which is not being checked")
             }
             None if ciphers.len() != 1 => "the file names no cipher; give one with --cipher".into(),
@@ -67,6 +68,12 @@ impl VectorFile {
     }
 }
 
+/// The cipher whose vectors an inverse reads backwards. Anything else is its own.
+fn forwards(primitive: &Primitive) -> Primitive {
+    let inverted = primitive.cipher().and_then(Cipher::inverse_of);
+    inverted.map_or_else(|| primitive.clone(), Primitive::Cipher)
+}
+
 /// A cipher's vectors from the user's files, then those built in. `case` is given each with its
 /// origin.
 pub fn known_answers<T>(
@@ -74,18 +81,23 @@ pub fn known_answers<T>(
     files: &[VectorFile],
     case: impl Fn(String, &Vector) -> Result<T, String>,
 ) -> Result<Vec<T>, Error> {
-    let path = format!("vectors/{cipher}.json");
+    let forwards = forwards(cipher);
+    let path = format!("vectors/{forwards}.json");
     let built_in = BUILT_IN.iter().find(|(name, _)| *name == path);
     let built_in = built_in.map(|(name, text)| VectorFile::parse(Path::new(name), text));
     let mut cases = Vec::new();
     for file in files.iter().chain(&built_in.transpose()?) {
-        if file.cipher().is_some_and(|own| own != cipher) {
-            continue;
-        }
+        let is_backwards = match file.cipher().filter(|&own| own != cipher) {
+            None => false,
+            Some(other) if *other == forwards => true,
+            Some(_) => continue,
+        };
         let name = printable(&file.path.to_string_lossy());
         for (number, vector) in &file.contents.vectors {
             let place = format!("{} {number}", file.contents.unit);
             let refuse = |reason| refusal(&file.path, &format!("{place}, {reason}"));
+            let backwards = is_backwards.then(|| vector.backwards());
+            let vector = backwards.as_ref().unwrap_or(vector);
             cases.push(case(format!("{place} of {name}"), vector).map_err(refuse)?);
         }
     }

@@ -33,10 +33,38 @@ pub struct Vector {
     nonce: Option<Text>,
     ad: Option<Text>,
     tag: Option<Text>,
+    message: Option<Loose>,
+    digest: Option<Loose>,
+    salt: Option<Loose>,
+    info: Option<Loose>,
+    block: Option<Loose>,
+    counter: Option<Loose>,
+}
+
+/// A field that few functions read. In any other's file it may hold anything.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged)]
+enum Loose {
+    Text(Text),
+    Number(u32),
+    Other(IgnoredAny),
 }
 
 impl Vector {
     fn text(&self, field: &str) -> Result<&str, String> {
+        let loose = match field {
+            "message" => &self.message,
+            "digest" => &self.digest,
+            "salt" => &self.salt,
+            "info" => &self.info,
+            "block" => &self.block,
+            _ => &None,
+        };
+        match loose {
+            Some(Loose::Text(text)) => return Ok(&text.0),
+            Some(_) => return Err(format!("{field}: expected hex in quotes")),
+            None => {}
+        }
         let text = match field {
             "key" => &self.key,
             "plaintext" => &self.plaintext,
@@ -55,6 +83,23 @@ impl Vector {
     pub fn value(&self, field: &str, domain: Domain) -> Result<Value, String> {
         let value = domain.parse(self.text(field)?);
         value.map_err(|cause| format!("{field}: {cause}"))
+    }
+
+    pub fn counter(&self) -> Result<u32, String> {
+        match self.counter {
+            Some(Loose::Number(counter)) => Ok(counter),
+            Some(_) => Err("counter: expected a number below 2^32, without quotes".into()),
+            None => Err("counter: it is missing".into()),
+        }
+    }
+
+    /// The same vector, for the inverse cipher.
+    pub fn backwards(&self) -> Self {
+        Self {
+            plaintext: self.ciphertext.clone(),
+            ciphertext: self.plaintext.clone(),
+            ..self.clone()
+        }
     }
 
     /// A string of bytes in hex, whose length is that of its digits alone.

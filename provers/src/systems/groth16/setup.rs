@@ -25,6 +25,12 @@ pub fn setup(
             statement.subject_name()
         )));
     }
+    if statement.kind() == StatementKind::Function {
+        return Err(Error::Usage(format!(
+            "{} alone has no proof; export it as Bristol, and set up that `circuit`",
+            statement.subject_name()
+        )));
+    }
     System::Groth16(curve).check(statement)?;
     progress.begin("making the setup", 1, Unit::Steps);
     Ok(ProvingKey {
