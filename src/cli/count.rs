@@ -13,6 +13,8 @@ use super::args::{StatementArgs, VersionArgs, gadget_gates};
 use super::verdict::{add_system, describe_statement};
 use super::{Failure, Outcome, Ui};
 
+const FURTHER_BLOCK: &str = "per_further_block";
+
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  keyproof count excerpt --cipher speedy --system plonkish\n  keyproof count --cipher hmac-sha256 --bytes 100\n  keyproof count circuit aes_128.txt --secret 0\n\nWithout --cipher it counts lowmc."
@@ -70,17 +72,27 @@ pub fn run(mut args: Args, ui: &Ui) -> Outcome {
     };
     if let Some(gates) = gates(&statement, &args.options)? {
         counts["ands"] = gates.ands().into();
+        counts["xors"] = gates.xors().into();
         counts["and_depth"] = gates.and_depth().into();
     }
     let (mut details, mut lines) = (describe_statement(&statement), vec![statement.to_string()]);
     for (name, value) in counts.as_object().into_iter().flatten() {
+        details[name] = value.clone();
+        // JSON keeps the field for a circuit and a permutation, as it was released.
+        if name == FURTHER_BLOCK && !has_blocks(&statement) {
+            continue;
+        }
         let shown = value
             .as_str()
             .map_or_else(|| value.to_string(), str::to_owned);
         lines.push(format!("  {:<20} {shown}", name.replace('_', " ")));
-        details[name] = value.clone();
     }
     ui.report(lines, details)
+}
+
+/// Whether the statement is about a cipher that could take another block under the same key.
+fn has_blocks(statement: &Statement) -> bool {
+    statement.cipher().is_some() || statement.kind() == StatementKind::Aead
 }
 
 /// The Boolean circuit of a statement that is one run of a function of bits.
@@ -105,7 +117,9 @@ fn r1cs(statement: &Statement, system: System) -> Outcome<Json> {
         "system": "r1cs",
         "field": system.prime_field().map(|field| field.to_string()),
         "constraints": size.constraints,
-        "per_further_block": r1cs.per_further_block()?,
+        FURTHER_BLOCK: (statement.kind() != StatementKind::Function)
+            .then(|| r1cs.per_further_block())
+            .transpose()?,
         "wires": size.wires,
         "nonzeros": size.nonzeros,
         "public_signals": size.public_signals,

@@ -69,6 +69,21 @@ fn an_exported_function_takes_its_inputs_in_order() {
 }
 
 #[test]
+fn only_a_cipher_shows_the_cost_of_a_further_block() {
+    let sandbox = Sandbox::new();
+    sandbox.write("and.txt", "1 3\n2 1 1\n1 1\n\n2 1 0 1 2 AND\n");
+    for (subject, is_shown) in [
+        ("circuit and.txt --secret 0", false),
+        ("--cipher subterranean", false),
+        ("--cipher tinyjambu-p1024", true),
+    ] {
+        let line = format!("count {subject}");
+        assert_eq!(sandbox.ok(&line).contains("further block"), is_shown);
+        assert!(sandbox.json(&line)["per_further_block"].is_u64());
+    }
+}
+
+#[test]
 fn a_function_is_counted_and_its_misuse_is_named() {
     let sandbox = Sandbox::new();
     let count = sandbox.json("count --cipher ChaCha20 --system vole");

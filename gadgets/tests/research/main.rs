@@ -1,9 +1,10 @@
-//! Circuits in and out, the S-box compiler and the lightweight ciphers.
+//! Circuits in and out, the S-box compiler, the lightweight ciphers and the standard functions.
 
 mod bristol;
 mod import;
 mod lightweight;
 mod sbox;
+mod standard;
 mod verilog;
 
 use ark_bls12_381::Fr;

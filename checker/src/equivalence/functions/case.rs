@@ -121,7 +121,7 @@ impl Case {
         })
     }
 
-    /// Where the answer comes from.
+    /// The domain of the answer.
     pub fn domain(&self) -> Domain {
         match self.input {
             Input::State(permutation, _) => permutation.domain(),

@@ -2,6 +2,7 @@
 
 mod ciphers;
 mod forgeries;
+mod further;
 mod random;
 mod tables;
 
