@@ -70,7 +70,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
         Some(Primitive::Function(function)) => {
             let inputs: Vec<&str> = function.inputs().iter().map(|port| port.0).collect();
             let (inputs, outputs) = (inputs.join(", "), function.outputs().join(" and "));
-            format!("The inputs are {inputs}, where not empty, and the output is {outputs}, each the big-endian integer of its bytes")
+            format!("It takes {inputs}, less any that is empty, and gives {outputs} as one value. Each is the big-endian integer of its bytes")
         }
         _ => format!("The inputs have {inputs:?} bits and the outputs {outputs:?}"),
     };
