@@ -20,6 +20,8 @@ pub enum FileKind {
     VerifyingKey,
     /// A file from `openssl enc`.
     Openssl,
+    /// A file from `age`.
+    Age,
     /// A [`WindowJob`](crate::WindowJob).
     Job,
     /// Some windows of a job, proved.
@@ -44,6 +46,7 @@ impl fmt::Display for FileKind {
             Self::ProvingKey => "proving key",
             Self::VerifyingKey => "verifying key",
             Self::Openssl => "OpenSSL file",
+            Self::Age => "age file",
             Self::Job => "job file",
             Self::Part => "part of a proof",
         })

@@ -34,9 +34,9 @@ pub use error::{Error, FileKind};
 pub use files::key_file::{KeyFile, KeyKind, Passphrase};
 pub use files::output::{Existing, Output};
 #[doc(hidden)]
-pub use files::secret_text::parse_secret;
+pub use files::secret_text::{parse_secret, parse_secret_bytes, secret_line};
 pub use files::source::Source;
-pub use files::{openssl, sealed};
+pub use files::{age, openssl, sealed};
 pub use plan::Plan;
 pub use progress::{Progress, Silent, Unit};
 pub use proof::{Proof, ProofHead, ProofReader};

@@ -1,5 +1,7 @@
 //! The public face of proving. Each statement's own file does the work.
 
+mod foreign;
+
 use std::ops::Range;
 use std::path::Path;
 
@@ -24,8 +26,9 @@ use crate::{Selected, Statement, StatementKind, System, openssl};
 /// Nobody would download more.
 const MAX_DISCLOSURE_BYTES: u64 = 1_000_000_000;
 
-/// Makes proofs. Unless it is given a [system](Self::system) or a Groth16 key, a disclosure is
-/// proved with VOLE where the cipher allows, and all else with halo2. Neither needs a setup.
+/// Makes proofs. Unless it is given a [system](Self::system) or a Groth16 key, disclosures, age
+/// files, HMAC and AES-GCM are proved with VOLE where the cipher allows, and all else with halo2.
+/// Neither needs a setup.
 ///
 /// The last circuit stays compiled, so keep a prover or its key to prove it again.
 ///
@@ -330,6 +333,7 @@ impl<'a> Prover<'a> {
 
     fn system_for(&self, statement: &Statement) -> Result<System, Error> {
         let is_new = statement.kind() == StatementKind::Disclosure
+            || statement.needs_vole()
             || statement.cipher().is_some_and(Cipher::defaults_to_vole);
         let system = match self.system {
             Some(system) => system,

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use keyproof_ciphers::modes::MacMode;
-use keyproof_ciphers::{Cipher, Value};
+use keyproof_ciphers::{Cipher, Primitive, Value};
 use keyproof_gadgets::boolean::Circuit;
 
 use crate::files::sealed::Documents;
@@ -42,7 +42,7 @@ pub struct Verifier<'a> {
 pub struct Verified {
     /// Whether it answered a challenge from this verifier. If not, it could be any age.
     pub fresh: bool,
-    /// What a `member`, `excerpt` or `openssl` proof disclosed.
+    /// What a `member`, `excerpt`, `openssl`, `age` or `aead` proof disclosed.
     pub disclosed: Option<Disclosed>,
     /// What a `disclosure`, `member` or `excerpt` proof disclosed of a sealed file.
     pub documents: Option<Documents>,
@@ -70,7 +70,7 @@ impl<'a> Verifier<'a> {
     }
 
     setters! {
-        /// The sealed file, OpenSSL file, MAC message or AEAD ciphertext that the proof is about.
+        /// The sealed, OpenSSL or age file, MAC message or AEAD ciphertext that the proof is about.
         file(path: impl AsRef<Path>) => expected.file.value = Source::path(path);
         /// The same, from bytes or from any reader too.
         source(source: Source) => expected.file.value = source;
@@ -111,6 +111,15 @@ impl<'a> Verifier<'a> {
         disclose_to(output: Output) => expected.output.value = output;
         /// Reports on long work.
         progress(progress: &'a dyn Progress) => progress = progress;
+    }
+
+    /// As [`cipher`](Self::cipher), for any name, such as `hmac-sha256` or `aes-256-gcm`.
+    pub fn primitive(mut self, primitive: &Primitive) -> Self {
+        match primitive.cipher() {
+            Some(cipher) => self.expected.cipher.value = Some(cipher.clone()),
+            None => self.expected.algorithm.value = Some(primitive.to_string()),
+        }
+        self
     }
 
     /// The key of the Groth16 setup that this verifier trusts.

@@ -4,6 +4,7 @@ mod circuit;
 mod read;
 mod selection;
 pub mod stream;
+mod tags;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -18,8 +19,12 @@ use keyproof::provers::{
 
 use super::{Failure, Outcome, Ui};
 pub use circuit::{CircuitArgs, Lengths, gadget_gates};
-pub use read::{indexed, parse_bits, read_bytes, read_secret_value, read_text};
+pub use read::{
+    indexed, parse_bits, read_bytes, read_secret_file, read_secret_hex, read_secret_line,
+    read_secret_value, read_text,
+};
 pub use selection::SelectionArgs;
+pub use tags::{parse_gcm_nonce, parse_gcm_tag, parse_hmac_tag};
 
 /// The cipher of new keys.
 pub const SEALING_DEFAULT: &str = "aes-256";

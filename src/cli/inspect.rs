@@ -16,7 +16,7 @@ use super::{Failure, Outcome, Ui, escape};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  keyproof inspect papers.sealed --key my.key")]
 pub struct Args {
-    /// A sealed file, proof, key, proving key or verifying key; or snarkjs's .zkey or verification_key.json
+    /// A sealed file, proof, key, proving key or verifying key; an age file; or snarkjs's .zkey or verification_key.json
     #[arg(value_parser = stream::input())]
     file: PathBuf,
     #[command(flatten)]
@@ -28,6 +28,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
     let source = rereadable(path)?;
     let start = source.start()?;
     let kind = FileKind::starting_with(&start)
+        .or_else(|| age::is_age(&start).then_some(FileKind::Age))
         .or_else(|| snarkjs_kind(path))
         .ok_or_else(|| Failure::usage(format!("{} is not a file of keyproof's", path.display())))?;
     let details = match kind {
@@ -39,6 +40,10 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
             let mut details = describe_proof(&head.map_err(failed)?);
             details["verified"] = false.into();
             details
+        }
+        FileKind::Age => {
+            let file = age::summary(&source, ui).map_err(failed)?;
+            json!({ "identity": hex::encode(file.identity), "recipients": file.recipients, "bytes": file.bytes })
         }
         FileKind::ProvingKey => describe_setup(
             &ProvingKey::from_source(&source, ui)
@@ -96,6 +101,7 @@ fn fields(kind: FileKind, details: &Json) -> (Vec<String>, Json) {
     let name = match kind {
         FileKind::Sealed => "sealed",
         FileKind::Proof => "proof",
+        FileKind::Age => "age",
         FileKind::ProvingKey => "proving-key",
         FileKind::VerifyingKey => "verifying-key",
         FileKind::Job => "job",

@@ -1,16 +1,16 @@
-mod function;
+mod aead;
+mod age;
+mod circuit;
+mod mac;
 mod openssl;
 
-use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use keyproof::ciphers::modes::{Mac, MacMode};
 use keyproof::ciphers::{Cipher, Value};
-use keyproof::gadgets::host;
 use keyproof::provers::groth16::ProvingKey;
 use keyproof::provers::sealed::{Member, Passage, Unlocked};
-use keyproof::provers::{Claim, Error, Output, Plan, Proof, ProofHead, Prover, Statement, System};
+use keyproof::provers::{Claim, Error, Output, Plan, Proof, ProofHead, Prover, System};
 
 use super::args::stream;
 use super::args::{
@@ -89,40 +89,25 @@ enum Command {
         common: Common,
     },
     /// You hold a key under which this message has this tag
-    #[command(
-        after_help = "Example:\n  keyproof prove mac --key my.key --message message.txt -o mac.proof"
-    )]
-    Mac {
-        #[command(flatten)]
-        key: KeyArgs,
-        /// prefixed, cbc-mac or cmac
-        #[arg(long, default_value_t)]
-        mode: MacMode,
-        /// The message, byte for byte
-        #[arg(long, value_name = "FILE", value_parser = stream::input())]
-        message: PathBuf,
-        /// Fail unless the key gives this tag
-        #[arg(long, value_name = "BLOCK")]
-        tag: Option<String>,
-        #[command(flatten)]
-        common: Common,
-    },
+    Mac(mac::Args),
     /// Part of a file from `openssl enc -aes-128-cbc` or `-aes-256-cbc` is this text
     #[command(
         after_help = "Example:\n  keyproof prove openssl insurance.aes256 --cipher aes-256 --passphrase-file pass.txt --kdf md5 --range 16..80 -o quote.proof"
     )]
     Openssl(Box<openssl::Args>),
     /// You know secret inputs on which a Bristol or Verilog circuit gives these outputs
-    Circuit(function::Circuit),
-    /// You hold a key under which Ascon-AEAD128 accepts this message
-    Aead(function::Aead),
+    Circuit(circuit::Args),
+    /// You hold a key under which Ascon-AEAD128 or AES-GCM accepts this message
+    Aead(aead::Args),
+    /// You hold the key of a file from `age`, and perhaps part of it is this text
+    Age(age::Args),
 }
 
 #[derive(clap::Args)]
 struct Common {
     #[command(flatten)]
     challenge: ChallengeArgs,
-    /// vole, vole-small or halo2; none needs a setup, and vole is by far the quickest [default: halo2]
+    /// vole, vole-small or halo2; none needs a setup, and vole is by far the quickest [default: halo2; for age, HMAC and GCM, vole]
     #[arg(long, value_name = "NAME", conflicts_with = "pk")]
     system: Option<System>,
     #[command(flatten)]
@@ -154,10 +139,29 @@ struct MemberArgs {
     index: Option<usize>,
 }
 
+/// An excerpt, where there need be none.
+#[derive(clap::Args)]
+struct PassageArgs {
+    /// Disclose these bytes of the plaintext too, END excluded
+    #[arg(long, value_name = "START..END", value_parser = parse_range)]
+    range: Option<Range<u64>>,
+    /// Disclose this text too, which must occur once
+    #[arg(long, conflicts_with = "range", allow_hyphen_values = true)]
+    text: Option<String>,
+}
+
+impl PassageArgs {
+    fn chosen(&self) -> Option<Passage<'_>> {
+        let text = self.text.as_deref().map(Passage::from);
+        self.range.clone().map(Passage::Range).or(text)
+    }
+}
+
 pub fn run(args: Args, ui: &Ui) -> Outcome {
     match args.statement {
         Command::Circuit(args) => args.run(ui),
         Command::Aead(args) => args.run(ui),
+        Command::Age(args) => args.run(ui),
         Command::Key { sealed, common } => sealed.prove(&common, ui, |prover, file, out| {
             whole(prover.key(file)?, out)
         }),
@@ -204,26 +208,7 @@ pub fn run(args: Args, ui: &Ui) -> Outcome {
                 whole(prover.block(cipher, key, &plaintext)?, out)
             })
         }
-        Command::Mac {
-            key: key_args,
-            mode,
-            message: path,
-            tag,
-            common,
-        } => {
-            let file = key_args.read(ui)?;
-            let (cipher, key) = (file.cipher(), file.user_key()?);
-            let message = read_message(&path, cipher, mode)?;
-            expect(
-                "--tag",
-                cipher,
-                tag,
-                &Mac::tag(&cipher.with_key(key)?, mode, &message)?,
-            )?;
-            common.prove([&*key_args.key, &path], ui, |prover, out| {
-                whole(prover.mac(cipher, key, mode, &message)?, out)
-            })
-        }
+        Command::Mac(args) => args.run(ui),
         Command::Openssl(args) => args.run(ui),
     }
 }
@@ -254,14 +239,6 @@ fn expect(option: &str, cipher: &Cipher, expected: Option<String>, actual: &Valu
         ))),
         _ => Ok(()),
     }
-}
-
-fn read_message(path: &Path, cipher: &Cipher, mode: MacMode) -> Result<Vec<u8>, Error> {
-    let (mut message, limit) = (Vec::new(), Statement::max_mac_bytes(cipher));
-    host::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut message))
-        .map_err(Error::io(path))?;
-    Statement::mac(cipher, mode, message.len() as u64).map(|_| message)
 }
 
 impl SealedArgs {
@@ -330,7 +307,7 @@ impl Common {
         )];
         lines.extend(verdict::claim_in_words(&proof));
         let mut details = verdict::describe_proof(&proof);
-        if let Claim::Excerpt { bytes, .. } | Claim::Openssl { bytes, .. } = proof.claim() {
+        if let Some(bytes) = verdict::excerpt(proof.claim()) {
             lines.extend(verdict::quote(bytes, bytes.len() as u64));
             verdict::add_bytes(&mut details, bytes);
         }

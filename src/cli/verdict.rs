@@ -1,6 +1,6 @@
 //! Statements, claims and disclosed bytes, in plain words and as JSON.
 
-use keyproof::ciphers::{Cipher, Domain, Value};
+use keyproof::ciphers::{Cipher, Domain, Function, Value};
 use keyproof::provers::{Claim, ProofHead, Statement, System};
 use serde_json::{Value as Json, json};
 
@@ -23,6 +23,9 @@ pub fn describe_statement(statement: &Statement) -> Json {
         details["mode"] = mode.to_string().into();
         details["message_bytes"] = bytes.into();
     }
+    if let Some(bytes) = statement.hmac_bytes() {
+        details["message_bytes"] = bytes.into();
+    }
     if let Some((data, ciphertext)) = statement.aead_lengths() {
         details["ad_bytes"] = data.into();
         details["message_bytes"] = ciphertext.into();
@@ -33,12 +36,32 @@ pub fn describe_statement(statement: &Statement) -> Json {
     details
 }
 
-/// A block of the statement's cipher, or a nonce or tag of the AEAD.
+pub fn is_gcm(statement: &Statement) -> bool {
+    let name = statement.subject_name();
+    [Function::Aes128Gcm, Function::Aes256Gcm]
+        .map(Function::name)
+        .contains(&name.as_str())
+}
+
+/// A block of the statement's cipher, or a tag.
 fn format_block(statement: &Statement, value: &Value) -> String {
-    statement
-        .cipher()
-        .map_or(Domain::Bits(128), |cipher| cipher.block_domain())
-        .format(value)
+    let tag = Domain::Bits(statement.hmac_bytes().map_or(128, |_| 256));
+    (statement.cipher().map_or(tag, Cipher::block_domain)).format(value)
+}
+
+fn format_nonce(statement: &Statement, nonce: &Value) -> String {
+    Domain::Bits(if is_gcm(statement) { 96 } else { 128 }).format(nonce)
+}
+
+/// The one run of bytes that a claim holds.
+pub fn excerpt(claim: &Claim) -> Option<&[u8]> {
+    match claim {
+        Claim::Excerpt { bytes, .. } | Claim::Openssl { bytes, .. } => Some(bytes),
+        Claim::Age { excerpt, .. } | Claim::Aead { excerpt, .. } => {
+            excerpt.as_ref().map(|text| &text.bytes[..])
+        }
+        _ => None,
+    }
 }
 
 /// Each input and each output of a `circuit` claim in hex, or none for a secret.
@@ -110,7 +133,7 @@ pub fn describe_proof(proof: &ProofHead) -> Json {
         }
         Claim::Mac { tag, .. } => details["tag"] = block(tag),
         Claim::Aead { nonce, tag, .. } => {
-            details["nonce"] = block(nonce);
+            details["nonce"] = format_nonce(proof.statement(), nonce).into();
             details["tag"] = block(tag);
         }
         Claim::Circuit { .. } => {
@@ -151,6 +174,8 @@ pub fn claim_in_words(proof: &ProofHead) -> Vec<String> {
     );
     let holds = format!("The prover holds the {cipher} key of the sealed file");
     let range = claim.range().unwrap_or_default();
+    let plaintext =
+        (claim.range()).map(|range| format!("and bytes {range:?} of its plaintext are:"));
     match claim {
         Claim::Block {
             plaintext,
@@ -161,6 +186,15 @@ pub fn claim_in_words(proof: &ProofHead) -> Vec<String> {
             format!("  plaintext  {}", block(plaintext)),
             format!("  ciphertext {}", block(ciphertext)),
         ],
+        Claim::Mac { tag, .. } if statement.hmac_bytes().is_some() => {
+            let bytes = counted(statement.hmac_bytes().unwrap_or_default(), "byte");
+            vec![
+                format!(
+                    "The prover knows a secret under which the message of {bytes} has, by {cipher},"
+                ),
+                format!("  tag        {}", block(tag)),
+            ]
+        }
         Claim::Mac { tag, .. } => {
             let (mode, bytes) = statement.mac_parameters().unwrap_or_default();
             let message = format!("the message of {}", counted(bytes, "byte"));
@@ -174,14 +208,21 @@ pub fn claim_in_words(proof: &ProofHead) -> Vec<String> {
         Claim::Aead { nonce, tag, .. } => {
             let (data, bytes) = statement.aead_lengths().unwrap_or_default();
             let (data, bytes) = (counted(data, "byte"), counted(bytes, "byte"));
-            vec![
+            let mut lines = vec![
                 format!(
                     "The prover knows a key for {cipher} that accepts the ciphertext of {bytes}, with {data} of associated data and"
                 ),
-                format!("  nonce      {}", block(nonce)),
+                format!("  nonce      {}", format_nonce(statement, nonce)),
                 format!("  tag        {}", block(tag)),
-            ]
+            ];
+            lines.extend(plaintext);
+            lines
         }
+        Claim::Age { .. } => vec![
+            "The prover holds the file key of the age file".into(),
+            identity,
+            plaintext.unwrap_or("and discloses nothing of what is inside.".into()),
+        ],
         Claim::Circuit { .. } => {
             let mut lines = vec![format!(
                 "The prover knows secret inputs for the circuit {cipher:.16}, with"

@@ -12,8 +12,8 @@ use serde_json::json;
 
 use super::args::stream;
 use super::args::{
-    ChallengeArgs, CircuitArgs, indexed, parse_bits, parse_block, parse_range, read_bytes,
-    warn_about,
+    ChallengeArgs, CircuitArgs, indexed, parse_bits, parse_block, parse_gcm_nonce, parse_gcm_tag,
+    parse_hmac_tag, parse_range, read_bytes, warn_about,
 };
 use super::output::{self, Content};
 use super::verdict::{self, counted};
@@ -47,7 +47,7 @@ pub struct Args {
 
 #[derive(clap::Args)]
 struct Expectations {
-    /// Your own copy of the sealed file, OpenSSL file, MAC message, circuit or AEAD ciphertext
+    /// Your own copy of the sealed, OpenSSL or age file, MAC message, circuit or AEAD ciphertext
     #[arg(long, value_parser = stream::input())]
     file: Option<PathBuf>,
     /// Write the disclosed bytes to this file, or a disclosure's documents to this folder
@@ -96,7 +96,7 @@ struct Expectations {
     #[arg(long, value_name = "BLOCK")]
     ciphertext: Option<String>,
     /// Expect this tag; `mac` and `aead` require it
-    #[arg(long, value_name = "BLOCK")]
+    #[arg(long, value_name = "BLOCK", allow_hyphen_values = true)]
     tag: Option<String>,
     /// Expect exactly this text to be disclosed
     #[arg(long, allow_hyphen_values = true)]
@@ -151,10 +151,15 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
     let circuit = circuit_file
         .map(|path| args.format.read(path))
         .transpose()?;
+    let is_gcm = verdict::is_gcm(proof.statement());
+    let data_limit = match is_gcm {
+        true => Statement::MAX_GCM_DATA_BYTES,
+        false => Statement::MAX_AEAD_BYTES,
+    };
     let data = expected
         .ad
         .as_ref()
-        .map(|path| read_bytes(path, Statement::MAX_AEAD_BYTES))
+        .map(|path| read_bytes(path, data_limit))
         .transpose()?;
     let block = |option, text: &Option<String>| {
         text.as_ref()
@@ -164,12 +169,26 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
             })
             .transpose()
     };
+    let nonce = match &expected.nonce {
+        Some(text) if is_gcm => Some(Value::from_be_bytes(&parse_gcm_nonce(text)?)),
+        text => block("--nonce", text)?,
+    };
+    let tag = match &expected.tag {
+        Some(text) if is_gcm => Some(Value::from_be_bytes(&parse_gcm_tag(text)?)),
+        Some(text) if proof.statement().hmac_bytes().is_some() => Some(parse_hmac_tag(text)?),
+        text => block("--tag", text)?,
+    };
     if kind == StatementKind::Disclosure && expected.out.as_deref().is_some_and(stream::is_stream) {
         return Err(Failure::usage(
             "a disclosure's documents need a folder; without -o they are printed",
         ));
     }
-    let inputs = [Some(&args.proof), args.vk.as_ref(), expected.file.as_ref()];
+    let inputs = [
+        Some(&args.proof),
+        args.vk.as_ref(),
+        expected.file.as_ref(),
+        expected.ad.as_ref(),
+    ];
     let inputs = inputs.into_iter().flatten().map(PathBuf::as_path);
     let output = expected
         .out
@@ -188,11 +207,7 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
     let verifier = with(verifier, file, Verifier::file);
     let verifier = with(verifier, circuit.as_ref(), Verifier::circuit);
     let verifier = with(verifier, data.as_deref(), Verifier::associated_data);
-    let mut verifier = with(
-        verifier,
-        block("--nonce", &expected.nonce)?,
-        Verifier::nonce,
-    );
+    let mut verifier = with(verifier, nonce, Verifier::nonce);
     for (index, value) in numbered_values("--public", &expected.public)? {
         verifier = verifier.public_input(index, value);
     }
@@ -213,7 +228,7 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
     );
     let verifier = with(verifier, expected.index, Verifier::member);
     let verifier = with(verifier, expected.range.clone(), Verifier::range);
-    let verifier = with(verifier, named, Verifier::cipher);
+    let verifier = with(verifier, expected.cipher.as_ref(), Verifier::primitive);
     let verifier = with(verifier, expected.mode, Verifier::mode);
     let verifier = with(
         verifier,
@@ -225,7 +240,7 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
         block("--ciphertext", &expected.ciphertext)?,
         Verifier::ciphertext,
     );
-    let verifier = with(verifier, block("--tag", &expected.tag)?, Verifier::tag);
+    let verifier = with(verifier, tag, Verifier::tag);
     let verifier = with(
         verifier,
         expected.text.as_deref().map(str::as_bytes),
@@ -312,11 +327,7 @@ fn describe(
             verdict::add_bytes(&mut details, &disclosed.bytes);
         }
     }
-    lines.extend(
-        caveats(proof.claim(), expected)
-            .iter()
-            .map(|&line| line.to_owned()),
-    );
+    lines.extend(caveats(proof, expected).iter().map(|&line| line.to_owned()));
     lines.push(match (verified.fresh, proof.challenge().is_empty()) {
         (true, _) => "It answers your challenge, so it was made after you chose that.".into(),
         (false, true) => "It answers no challenge, so it does not show when it was made.".into(),
@@ -349,12 +360,27 @@ fn describe(
 }
 
 /// What a valid proof of this claim does not show.
-fn caveats(claim: &Claim, expected: &Expectations) -> &'static [&'static str] {
+fn caveats(proof: &ProofHead, expected: &Expectations) -> &'static [&'static str] {
     const OPENSSL: [&str; 2] = [
         "Such a file does not commit to its key, and any key turns it into some bytes: the proof is worth as much as this text is meaningful.",
         "Not proved: the passphrase, the rest of the file, or that its author made only one reading of these blocks.",
     ];
-    match claim {
+    const AGE: [&str; 2] = [
+        "The header's MAC pins the file key. The proof does not show which recipient the prover is, if any.",
+        "Not proved: that any recipient can open the file, or the tags of its chunks, and so that it opens to its end.",
+    ];
+    const HMAC: [&str; 2] = [
+        "The tag pins the secret, as far as the message and the tag were fixed before the prover chose it.",
+        "Not proved: the secret's length or strength. A weak one can be guessed from the tag, with no proof.",
+    ];
+    const GCM: [&str; 2] = [
+        "The tag pins the key to 128 bits, as far as these values were fixed before the prover chose it.",
+        "Not proved: that the message has only one key. GCM does not commit to its key, and an author can make one message open under two.",
+    ];
+    match proof.claim() {
+        Claim::Age { .. } => &AGE,
+        Claim::Mac { .. } if proof.statement().hmac_bytes().is_some() => &HMAC,
+        Claim::Aead { .. } if verdict::is_gcm(proof.statement()) => &GCM,
         Claim::Circuit { .. } => {
             &["The prover chose any value above that you did not give with --public or --output."]
         }

@@ -18,6 +18,41 @@ pub fn parse_secret(text: &str, domain: Domain) -> Result<Value, String> {
     Ok(value(&lines, domain)?.0)
 }
 
+/// The same for a string of any number of bytes, in hex.
+#[doc(hidden)]
+pub fn parse_secret_bytes(text: &str) -> Result<Zeroizing<Vec<u8>>, String> {
+    let is_mark = |c: char| c.is_whitespace() || c == ':' || c == ',';
+    let groups = meaningful_lines(text).flat_map(|line| line.split(is_mark));
+    let mut digits = Zeroizing::new(String::with_capacity(text.len()));
+    for group in groups.map(bare) {
+        if !group.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            return Err("it is not hex".into());
+        } else if !group.len().is_multiple_of(2) {
+            return Err("each of its bytes must have two hex digits".into());
+        }
+        digits.push_str(group);
+    }
+    let mut bytes = Zeroizing::new(vec![0; digits.len() / 2]);
+    hex::decode_to_slice(&*digits, &mut bytes).expect("the digits were checked");
+    Ok(bytes)
+}
+
+/// A file's one line that is not blank, without its end or a byte-order mark, and otherwise byte for
+/// byte. The error is the reason.
+#[doc(hidden)]
+pub fn secret_line(file: &[u8]) -> Result<Zeroizing<Vec<u8>>, String> {
+    let has_mark = encoding_rs::Encoding::for_bom(file).is_some();
+    let decoded = has_mark.then(|| Zeroizing::new(encoding_rs::UTF_8.decode(file).0.into_owned()));
+    let text = decoded.as_ref().map_or(file, |text| text.as_bytes());
+    let lines = text.split(|byte| b"\r\n".contains(byte));
+    let mut lines = lines.filter(|line| !line.trim_ascii().is_empty());
+    match (lines.next(), lines.next()) {
+        (Some(line), None) => Ok(Zeroizing::new(line.to_vec())),
+        (None, _) => Err("it is empty".into()),
+        _ => Err("it has several lines, and must hold the secret alone".into()),
+    }
+}
+
 /// With the number of digits that were written.
 pub(super) fn value(lines: &[&str], domain: Domain) -> Result<(Value, usize), String> {
     let mut text = Zeroizing::new(String::with_capacity(lines.iter().map(|l| l.len()).sum()));

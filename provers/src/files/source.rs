@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use keyproof_gadgets::host;
 use zeroize::Zeroizing;
 
-use crate::Error;
+use crate::{Error, Progress, Unit};
 
 /// The longest key or passphrase file.
 pub(super) const MAX_SECRET_BYTES: usize = 1 << 16;
@@ -117,6 +117,24 @@ pub(crate) struct Pass {
 impl Read for Pass {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.reader.read(buffer)
+    }
+}
+
+/// A pass that reports how far it has come.
+pub(crate) struct Counted<'a>(Pass, &'a dyn Progress);
+
+impl<'a> Counted<'a> {
+    pub(crate) fn new(pass: Pass, progress: &'a dyn Progress) -> Self {
+        progress.begin("reading", pass.length.unwrap_or(0), Unit::Bytes);
+        Self(pass, progress)
+    }
+}
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0
+            .read(buffer)
+            .inspect(|&read| self.1.advance(read as u64))
     }
 }
 

@@ -11,6 +11,7 @@ use keyproof_gadgets::netlist::{Netlist, Word};
 
 use super::claim::Claim;
 use super::expectations::{Examination, Findings, Subject, compare, reject};
+use super::gcm;
 use super::parts::function;
 use super::relation::{About, Assertion, Relation, Request};
 use super::windows::{Form, Instance, Single, Windows};
@@ -32,10 +33,10 @@ struct Accepted {
 }
 
 pub(super) fn read(reader: &mut AnyReader) -> Result<Arc<dyn Relation>, Error> {
-    Ok(Arc::new(Aead::new(
-        reader.integer::<8>()?,
-        reader.integer::<8>()?,
-    )?))
+    match reader.integer::<8>()? {
+        gcm::MARK => gcm::read(reader),
+        data_bytes => Ok(Arc::new(Aead::new(data_bytes, reader.integer::<8>()?)?)),
+    }
 }
 
 pub(crate) fn request(
@@ -139,6 +140,7 @@ impl Assertion for Accepted {
         Claim::Aead {
             nonce: self.nonce.clone(),
             tag: self.tag.clone(),
+            excerpt: None,
         }
     }
 
@@ -158,7 +160,7 @@ impl Assertion for Accepted {
         let expected = &mut examination.expected;
         let (nonce, tag) = (expected.nonce.require(), expected.tag.require());
         let data = expected.associated_data.take().unwrap_or_default();
-        let examiner = examination.settle(Subject::NoCipher)?;
+        let examiner = examination.settle(Subject::Named(AEAD_NAME))?;
         compare("nonce", nonce, &self.nonce)?;
         compare("tag", tag, &self.tag)?;
         if data.len() as u64 != self.aead.data_bytes {

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use keyproof_ciphers::{Key, Value};
 
 use crate::Error;
+use crate::files::sealed::Fragment;
 
 /// The kinds of statement, by the names that the command line uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +27,7 @@ pub enum StatementKind {
     Openssl,
     /// The prover knows secret inputs on which this circuit gives these outputs.
     Circuit,
-    /// The prover knows a key under which Ascon-AEAD128 accepts this message.
+    /// The prover knows a key under which Ascon-AEAD128 or AES-GCM accepts this message.
     Aead,
     /// A keyless permutation, whose circuit can be counted, exported and audited but has no proof.
     Permutation,
@@ -34,9 +35,11 @@ pub enum StatementKind {
     Disclosure,
     /// A named function, such as a hash. Like a permutation, it has a circuit and no proof.
     Function,
+    /// The prover holds the file key of this age file, and perhaps here is some of its text.
+    Age,
 }
 
-const KINDS: [(StatementKind, &str); 11] = [
+const KINDS: [(StatementKind, &str); 12] = [
     (StatementKind::Block, "block"),
     (StatementKind::Mac, "mac"),
     (StatementKind::Key, "key"),
@@ -48,6 +51,7 @@ const KINDS: [(StatementKind, &str); 11] = [
     (StatementKind::Permutation, "permutation"),
     (StatementKind::Disclosure, "disclosure"),
     (StatementKind::Function, "function"),
+    (StatementKind::Age, "age"),
 ];
 
 impl fmt::Display for StatementKind {
@@ -120,14 +124,26 @@ pub enum Claim {
         outputs: Vec<Value>,
     },
     /// Under some key and this `nonce`, the associated data and the ciphertext have this `tag`.
+    /// With AES-GCM, the plaintext may be said to hold an `excerpt`.
     #[non_exhaustive]
-    Aead { nonce: Value, tag: Value },
+    Aead {
+        nonce: Value,
+        tag: Value,
+        excerpt: Option<Fragment>,
+    },
     /// The prover holds the key of the sealed file with this `identity`, and discloses all or part
     /// of the `members` with these numbers. [`Verified::documents`](crate::Verified) has them.
     #[non_exhaustive]
     Disclosure {
         identity: [u8; 32],
         members: Vec<usize>,
+    },
+    /// The prover holds the file key of the age file with this `identity`, whose plaintext holds any
+    /// `excerpt`.
+    #[non_exhaustive]
+    Age {
+        identity: [u8; 32],
+        excerpt: Option<Fragment>,
     },
 }
 
@@ -150,9 +166,12 @@ impl Claim {
     fn place(&self) -> (Option<[u8; 32]>, Option<usize>, Option<Range<u64>>) {
         let range = |start: u64, bytes: &[u8]| Some(start..start + bytes.len() as u64);
         match *self {
-            Self::Block { .. } | Self::Mac { .. } | Self::Circuit { .. } | Self::Aead { .. } => {
-                (None, None, None)
-            }
+            Self::Block { .. } | Self::Mac { .. } | Self::Circuit { .. } => (None, None, None),
+            Self::Aead { ref excerpt, .. } => (None, None, excerpt.as_ref().map(Fragment::range)),
+            Self::Age {
+                identity,
+                ref excerpt,
+            } => (Some(identity), None, excerpt.as_ref().map(Fragment::range)),
             Self::Key { identity } | Self::Disclosure { identity, .. } => {
                 (Some(identity), None, None)
             }

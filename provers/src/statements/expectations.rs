@@ -73,6 +73,7 @@ macro_rules! expectations {
 
 expectations! {
     cipher: Cipher = "--cipher",
+    algorithm: String = "--cipher",
     kind: StatementKind = "--statement",
     plaintext: Value = "--plaintext",
     ciphertext: Value = "--ciphertext",
@@ -136,14 +137,22 @@ impl<'a> Examination<'a> {
         let (kind, system) = (self.kind, &self.system);
         // The caller has compared the kind, and the proof bears on it whatever it is.
         self.expected.kind.take();
+        let Expectations {
+            cipher: block_cipher,
+            algorithm,
+            ..
+        } = &mut self.expected;
+        let names = |own: &Cipher, expected: Cipher| (expected.to_string(), own.to_string());
         let ciphers = match cipher {
             Subject::NoCipher => None,
             Subject::FromFile(own) if !self.anonymous_key => {
-                self.expected.cipher.take().zip(Some(own))
+                block_cipher.take().map(|expected| names(own, expected))
             }
             Subject::FromFile(own) | Subject::Stated(own) => {
-                self.expected.cipher.require().zip(Some(own))
+                block_cipher.require().map(|expected| names(own, expected))
             }
+            Subject::Named(own) => algorithm.take().zip(Some(own.into())),
+            Subject::StatedName(own) => algorithm.require().zip(Some(own.into())),
         };
         let status = self.expected.status();
         if let Some((option, ..)) = status.iter().find(|(_, left, _)| *left) {
@@ -160,7 +169,7 @@ impl<'a> Examination<'a> {
                 missing.join(", ")
             )));
         }
-        if let Some((expected, own)) = ciphers.filter(|(expected, own)| expected != *own) {
+        if let Some((expected, own)) = ciphers.filter(|(expected, own)| expected != own) {
             return reject(format!("it is about the cipher {own}, not {expected}"));
         }
         if !self.answers_challenge {
@@ -181,6 +190,10 @@ pub(super) enum Subject<'a> {
     Stated(&'a Cipher),
     /// The verifier's file fixes it, or admits only sound ones.
     FromFile(&'a Cipher),
+    /// It is no block cipher, and the verifier may name it. All that the kind admits are sound.
+    Named(&'a str),
+    /// It is no block cipher, and the verifier must name it.
+    StatedName(&'a str),
 }
 
 /// Checks the windows of a claim whose expectations are settled.

@@ -13,10 +13,13 @@ use keyproof_gadgets::netlist::Netlist;
 use super::circuit::{self, Imported, Interface};
 use super::claim::StatementKind;
 use super::computation::{self, Computation};
+use super::parts::bits_only;
 use super::relation::{About, Relation};
 use super::version::CircuitVersion;
 use super::windows::Form;
-use super::{aead, block, disclosure, excerpt, key, mac, member, openssl, permutation};
+use super::{
+    aead, age, block, disclosure, excerpt, gcm, hmac, key, mac, member, openssl, permutation,
+};
 use crate::Error;
 use crate::files::encoding::{AnyReader, Writer};
 
@@ -43,6 +46,7 @@ fn maker(kind: StatementKind) -> Maker {
         StatementKind::Aead => Maker::Fields(aead::read, NO_CIPHER),
         StatementKind::Permutation => Maker::Fields(permutation::read, NO_CIPHER),
         StatementKind::Function => Maker::Fields(computation::read, NO_CIPHER),
+        StatementKind::Age => Maker::Fields(age::read, NO_CIPHER),
         StatementKind::Disclosure => Maker::Cipher(disclosure::relation),
     }
 }
@@ -59,6 +63,10 @@ pub struct Statement {
 impl Statement {
     /// The most bytes of associated data and ciphertext, together, whose tag can be proved.
     pub const MAX_AEAD_BYTES: u64 = aead::MAX_BYTES;
+    /// The most bytes of associated data under AES-GCM. Its ciphertext may have any length.
+    pub const MAX_GCM_DATA_BYTES: u64 = gcm::MAX_DATA_BYTES;
+    /// The longest message whose tag under HMAC-SHA-256 can be proved.
+    pub const MAX_HMAC_BYTES: u64 = hmac::MAX_BYTES;
 
     fn of(kind: StatementKind, relation: Arc<dyn Relation>) -> Self {
         Self {
@@ -97,6 +105,26 @@ impl Statement {
     pub fn aead(data_bytes: u64, ciphertext_bytes: u64) -> Result<Self, Error> {
         let aead = aead::Aead::new(data_bytes, ciphertext_bytes)?;
         Ok(Self::of(StatementKind::Aead, Arc::new(aead)))
+    }
+
+    /// The `mac` statement of HMAC-SHA-256, for messages of `bytes` bytes.
+    #[doc(hidden)]
+    pub fn hmac(bytes: u64) -> Result<Self, Error> {
+        let mac = hmac::HmacSha256::new(bytes)?;
+        Ok(Self::of(StatementKind::Mac, Arc::new(mac)))
+    }
+
+    /// The `aead` statement of AES-GCM, for keys, associated data and ciphertexts of these lengths.
+    #[doc(hidden)]
+    pub fn gcm(key_bytes: usize, data_bytes: u64, ciphertext_bytes: u64) -> Result<Self, Error> {
+        let gcm = gcm::Gcm::new(key_bytes, data_bytes, ciphertext_bytes)?;
+        Ok(Self::of(StatementKind::Aead, Arc::new(gcm)))
+    }
+
+    /// The `age` statement.
+    #[doc(hidden)]
+    pub fn age() -> Self {
+        Self::of(StatementKind::Age, Arc::new(age::Age))
     }
 
     /// A permutation with a secret input and a public output, to count, export or audit. There is
@@ -157,7 +185,29 @@ impl Statement {
     /// The lengths of the associated data and of the ciphertext, for `aead`.
     pub fn aead_lengths(&self) -> Option<(u64, u64)> {
         let lengths = |aead: &aead::Aead| (aead.data_bytes, aead.ciphertext_bytes);
-        self.as_kind().map(lengths)
+        let of_gcm = |gcm: &gcm::Gcm| (gcm.data_bytes, gcm.ciphertext_bytes);
+        self.as_kind().map(lengths).or(self.as_kind().map(of_gcm))
+    }
+
+    /// The message's length, for `mac` under HMAC-SHA-256.
+    #[doc(hidden)]
+    pub fn hmac_bytes(&self) -> Option<u64> {
+        self.as_kind().map(|mac: &hmac::HmacSha256| mac.bytes)
+    }
+
+    /// Whether it is about a tag or a file of another tool's that only VOLE proves.
+    pub(crate) fn needs_vole(&self) -> bool {
+        self.kind == StatementKind::Age
+            || self.as_kind::<hmac::HmacSha256>().is_some()
+            || self.as_kind::<gcm::Gcm>().is_some()
+    }
+
+    /// Refuses such a statement, for a system that computes in a prime field.
+    pub(crate) fn check_has_field_circuit(&self) -> Result<(), Error> {
+        match self.needs_vole() {
+            true => Err(bits_only::refusal(&self.about.name)),
+            false => Ok(()),
+        }
     }
 
     /// The circuit's digest and ports, for `circuit`.

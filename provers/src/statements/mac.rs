@@ -5,12 +5,13 @@
 use std::sync::Arc;
 
 use keyproof_ciphers::modes::{self, MacMode};
-use keyproof_ciphers::{Cipher, Key, Value};
+use keyproof_ciphers::{Cipher, Function, Key, Primitive, Value};
 use keyproof_gadgets::modes::Encryptor;
 use keyproof_gadgets::{ciphers, netlist::Netlist};
 
 use super::claim::Claim;
 use super::expectations::{Examination, Findings, Subject, compare, reject};
+use super::hmac;
 use super::parts::function::read_message;
 use super::parts::keyed::{self, Keyed};
 use super::relation::{About, Assertion, Relation, Request};
@@ -42,7 +43,12 @@ pub(super) fn max_bytes(cipher: &Cipher) -> u64 {
 }
 
 pub(super) fn read(reader: &mut AnyReader) -> Result<Arc<dyn Relation>, Error> {
-    let (cipher, mode) = (reader.cipher()?, reader.name("the mode")?);
+    let cipher = match reader.name("the cipher's name")? {
+        Primitive::Cipher(cipher) => cipher,
+        Primitive::Function(Function::HmacSha256) => return hmac::read(reader),
+        other => return Err(reader.malformed(format!("{other} is no MAC"))),
+    };
+    let mode = reader.name("the mode")?;
     Ok(Arc::new(Mac::new(&cipher, mode, reader.integer::<8>()?)?))
 }
 
@@ -134,7 +140,7 @@ impl Tagged {
         let instance = Instance {
             inputs: Encryptor::message_signals(form.edge, domain, message),
             outputs: form.edge.encode(domain, &self.tag),
-            subject: Vec::new(),
+            ..Instance::default()
         };
         Single(instance, move || mac.netlist(form))
     }

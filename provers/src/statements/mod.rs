@@ -46,6 +46,7 @@
 //!   ciphertext.
 
 pub(crate) mod aead;
+pub(crate) mod age;
 pub(crate) mod block;
 pub(crate) mod circuit;
 pub(crate) mod claim;
@@ -53,6 +54,8 @@ mod computation;
 pub(crate) mod disclosure;
 pub(crate) mod excerpt;
 pub(crate) mod expectations;
+pub(crate) mod gcm;
+pub(crate) mod hmac;
 pub(crate) mod key;
 pub(crate) mod list;
 pub(crate) mod mac;
@@ -60,6 +63,7 @@ pub(crate) mod member;
 pub(crate) mod openssl;
 pub(crate) mod parts;
 mod permutation;
+pub(crate) mod polynomial;
 pub(crate) mod relation;
 pub(crate) mod version;
 pub(crate) mod windows;

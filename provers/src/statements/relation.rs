@@ -76,7 +76,8 @@ pub(crate) trait Assertion: Send + Sync {
 pub(crate) struct Request<'a> {
     pub(crate) assertion: Arc<dyn Assertion>,
     pub(crate) windows: Box<dyn Windows + 'a>,
-    /// The private inputs, which are the same in each window.
+    /// The private inputs, which are the same in each window. On VOLE a circuit may take just the
+    /// first of them.
     pub(crate) secret: Vec<Value>,
     /// What a verifier will be shown of a sealed file, where that is more than the claim says.
     pub(crate) documents: Option<Documents>,

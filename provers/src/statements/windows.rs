@@ -4,6 +4,7 @@ use keyproof_ciphers::{Cipher, Domain, Value};
 use keyproof_gadgets::edge::Edge;
 use keyproof_gadgets::netlist::Netlist;
 
+use super::polynomial::Polynomial;
 use super::version::CircuitVersion;
 use crate::Error;
 
@@ -35,6 +36,8 @@ pub(crate) struct Instance {
     pub(crate) inputs: Vec<Value>,
     /// What else the window is about, such as a file and a range. It goes in the context.
     pub(crate) subject: Vec<Vec<u8>>,
+    /// One more constraint on the secret inputs. Only a statement that VOLE alone proves has one.
+    pub(crate) polynomial: Option<Polynomial>,
 }
 
 impl Instance {

@@ -71,6 +71,9 @@ impl System {
 
     /// Refuses a statement that it cannot prove, and says what would work.
     pub fn check(self, statement: &Statement) -> Result<(), Error> {
+        if self.prime_field().is_some() {
+            statement.check_has_field_circuit()?;
+        }
         let Some(cipher) = statement.cipher() else {
             return Ok(());
         };

@@ -63,6 +63,7 @@ fn parse_record(record: &[u8]) -> Result<(Vec<u8>, Instance), Error> {
         inputs: values(list()?),
         outputs: values(list()?),
         subject: list()?,
+        polynomial: None,
     };
     reader.finish().map(|()| (shape, instance))
 }

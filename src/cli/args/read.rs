@@ -5,7 +5,7 @@ use std::path::Path;
 
 use keyproof::ciphers::{Domain, Value};
 use keyproof::gadgets::host;
-use keyproof::provers::{Error, Source, parse_secret};
+use keyproof::provers::{Error, Source, parse_secret, parse_secret_bytes, secret_line};
 use zeroize::Zeroizing;
 
 use crate::cli::{Failure, Outcome};
@@ -37,19 +37,45 @@ pub fn read_text(path: &Path, limit: u64) -> Outcome<String> {
         .into_owned())
 }
 
-/// Reads a secret in hex. Someone may have typed it in place of its path, so no message has either.
-pub fn read_secret_value(option: &str, path: &Path, width: usize) -> Outcome<Value> {
+/// Reads a secret's file. Someone may have typed the secret in place of its path, so no message has
+/// either.
+pub fn read_secret_file(option: &str, path: &Path) -> Outcome<Zeroizing<Vec<u8>>> {
     let file = format!("the file that {option} names");
     let bytes = Source::path(path).start().map_err(|error| match error {
         Error::Io { source, .. } => Failure::usage(format!("cannot read {file}: {source}")),
         other => other.into(),
     })?;
-    if bytes.len() > MAX_SECRET_BYTES {
-        return Err(Failure::usage(format!("{file} is too long for a secret")));
+    match bytes.len() <= MAX_SECRET_BYTES {
+        true => Ok(bytes),
+        false => Err(Failure::usage(format!(
+            "{file} is too long for a secret; the limit is {MAX_SECRET_BYTES} bytes"
+        ))),
     }
-    let text = Zeroizing::new(encoding_rs::UTF_8.decode(&bytes).0.into_owned());
-    parse_secret(&text, Domain::Bits(width))
-        .map_err(|reason| Failure::usage(format!("{file}: {reason}")))
+}
+
+fn read_secret_text(option: &str, path: &Path) -> Outcome<Zeroizing<String>> {
+    let bytes = read_secret_file(option, path)?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned().into())
+}
+
+fn bad_secret(option: &str) -> impl Fn(String) -> Failure {
+    move |reason| Failure::usage(format!("the file that {option} names: {reason}"))
+}
+
+/// Reads a secret of `width` bits, in hex.
+pub fn read_secret_value(option: &str, path: &Path, width: usize) -> Outcome<Value> {
+    parse_secret(&read_secret_text(option, path)?, Domain::Bits(width)).map_err(bad_secret(option))
+}
+
+/// Reads a secret of any length, in hex. `advice` follows the reason why it is not.
+pub fn read_secret_hex(option: &str, path: &Path, advice: &str) -> Outcome<Zeroizing<Vec<u8>>> {
+    parse_secret_bytes(&read_secret_text(option, path)?)
+        .map_err(|reason| bad_secret(option)(reason + advice))
+}
+
+/// Reads a secret that is one line of text.
+pub fn read_secret_line(option: &str, path: &Path) -> Outcome<Zeroizing<Vec<u8>>> {
+    secret_line(&read_secret_file(option, path)?).map_err(bad_secret(option))
 }
 
 /// Reads hex, and names the option if it is refused.

@@ -122,6 +122,11 @@ impl Program {
         &self.input_widths[..self.public_inputs]
     }
 
+    /// How many inputs are secret.
+    pub fn secret_inputs(&self) -> usize {
+        self.input_widths.len() - self.public_inputs
+    }
+
     /// The width of each output.
     pub fn output_widths(&self) -> &[usize] {
         &self.output_widths

@@ -5,16 +5,18 @@ use std::io::{self, BufReader, Cursor, Read};
 use base64::engine::general_purpose::STANDARD;
 use base64::read::DecoderReader;
 
-use crate::files::source::Pass;
-use crate::{Progress, Unit};
+use crate::Progress;
+use crate::files::source::{Counted, Pass};
 
 /// The file's first block, and the rest. It is read once, so it may be a pipe.
 pub(super) fn open<'a>(
     file: Pass,
     progress: &'a dyn Progress,
 ) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
-    progress.begin("reading", file.length.unwrap_or(0), Unit::Bytes);
-    let mut source = decoded(BufReader::with_capacity(1 << 16, Counted(file, progress)))?;
+    let mut source = decoded(BufReader::with_capacity(
+        1 << 16,
+        Counted::new(file, progress),
+    ))?;
     let mut first = Vec::new();
     source.by_ref().take(16).read_to_end(&mut first)?;
     Ok((first, source))
@@ -69,15 +71,5 @@ impl<R: Read> Read for Digits<R> {
                 return Ok(kept);
             }
         }
-    }
-}
-
-struct Counted<'a>(Pass, &'a dyn Progress);
-
-impl Read for Counted<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0
-            .read(buffer)
-            .inspect(|&read| self.1.advance(read as u64))
     }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use keyproof_ciphers::{Domain, KeyedCipher, Value};
 
 use super::encoding::open;
+use crate::files::age;
 use crate::files::range::MAX_EXCERPT_BYTES;
 use crate::{Error, FileKind, Progress, Source};
 
@@ -50,6 +51,11 @@ impl Extract {
         // `openssl` proof would pass for a proof about it.
         if let Some(kind) = FileKind::starting_with(&first) {
             return Err(refuse(format!("the file is a {kind}, not an OpenSSL file")));
+        }
+        if age::is_age(&first) {
+            return Err(refuse(
+                "the file is an age file, not an OpenSSL file".into(),
+            ));
         }
         let extract = Self::scan(first, rest, range).map_err(failed)?;
         match extract.length {

@@ -19,8 +19,9 @@ use rand::rngs::OsRng;
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
-use crate::systems::job::{Feed, Job, Proves, Sink, Verifies, Window, false_claim};
+use crate::systems::job::{Feed, Job, Proves, Sink, Verifies, Window};
 use crate::{Error, System, Unit};
+use circuit::Instance;
 use protocol::Size;
 pub use sample::run_vole;
 
@@ -59,20 +60,15 @@ impl Proves for Vole {
             let instance = job.windows.instance(window);
             let mut randomness = Zeroizing::new([0; 32]);
             OsRng.fill_bytes(&mut *randomness);
-            let proved = circuit::prove(
+            let secret = &secret[..secret.len().min(program.secret_inputs())];
+            let proved = Instance::of(&program, &instance)?.prove_from(
                 self.size,
-                &program,
                 &context(job, window),
-                &instance.inputs,
-                &instance.outputs,
                 secret,
                 &randomness,
             );
             job.progress.advance(1);
-            proved.map_err(|error| match error {
-                keyproof_gadgets::Error::Unsatisfied(_) => false_claim(),
-                other => other.into(),
-            })
+            proved
         };
         for batch in batches(job, "proving") {
             for bytes in on_all_cores(batch, &prove)? {
@@ -103,16 +99,13 @@ impl Verifies for &Vole {
             }
             let verify = |window: usize| {
                 let instance = job.windows.instance(window);
-                let holds = circuit::verify(
-                    self.size,
-                    &programs[window - batch.start],
-                    &context(job, window),
-                    &instance.inputs,
-                    &instance.outputs,
-                    &proofs[window - batch.start],
-                );
+                let (at, context) = (window - batch.start, context(job, window));
+                // Values that do not fit their ports have no proof.
+                let holds = Instance::of(&programs[at], &instance).map_or(Ok(false), |own| {
+                    own.accepts(self.size, &context, &proofs[at])
+                });
                 job.progress.advance(1);
-                Ok(holds)
+                holds
             };
             if on_all_cores(batch.clone(), &verify)?.contains(&false) {
                 return Ok(false);

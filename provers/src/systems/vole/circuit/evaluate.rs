@@ -24,6 +24,19 @@ impl<'a> Points<'a> {
             scale: Gf128::ZERO,
         }
     }
+
+    /// What stands for one bit.
+    #[inline(always)]
+    pub(super) fn get<B: Backend>(self, backend: B, position: usize) -> Gf128 {
+        let mut point = Gf128::ZERO;
+        if !self.bits.is_empty() {
+            point = Gf128::new((self.bits[position / 8] >> (position % 8) & 1).into());
+        }
+        if !self.tags.is_empty() {
+            point ^= backend.mul(self.tags[position], self.scale);
+        }
+        point
+    }
 }
 
 pub(super) struct Evaluator<'a, B> {
@@ -103,19 +116,12 @@ impl<B: Backend> Machine for Pass<'_, B> {
     }
 
     fn commit(&mut self, position: usize, committed: &[u32], wires: &mut [Gf128]) {
-        let (backend, Points { bits, tags, scale }) = (self.backend, self.points);
+        let (backend, points) = (self.backend, self.points);
         backend.enter(
             #[inline(always)]
             || {
                 for (position, &wire) in (position..).zip(committed) {
-                    let mut point = Gf128::ZERO;
-                    if !bits.is_empty() {
-                        point = Gf128::new((bits[position / 8] >> (position % 8) & 1).into());
-                    }
-                    if !tags.is_empty() {
-                        point ^= backend.mul(tags[position], scale);
-                    }
-                    wires[wire as usize] = point;
+                    wires[wire as usize] = points.get(backend, position);
                 }
             },
         );

@@ -26,11 +26,12 @@
 
 mod evaluate;
 mod interpolate;
+mod polynomial;
 mod subfield;
 #[cfg(test)]
 mod tests;
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 use keyproof_ciphers::Value;
 use keyproof_gadgets::Error;
@@ -38,6 +39,9 @@ use keyproof_gadgets::vole::Program;
 use zeroize::Zeroizing;
 
 use super::protocol::{self, Backend, Circuit, Gf128, Portable, ProverHash, Size, VerifierHash};
+use crate::statements::polynomial::Polynomial;
+use crate::statements::windows;
+use crate::systems::job::false_claim;
 use evaluate::{Evaluator, Points};
 
 /// Names the rules of the lowering, and the layout of what [`Instance::statement`] hashes.
@@ -54,39 +58,6 @@ pub(crate) fn proof_bytes(size: Size, program: &Program) -> usize {
         .expect("the lowering keeps to the protocol's limits")
 }
 
-/// Proves knowledge of secret inputs on which the program gives `outputs`. Each port has one value.
-pub(crate) fn prove(
-    size: Size,
-    program: &Program,
-    context: &[u8],
-    public_inputs: &[Value],
-    outputs: &[Value],
-    secret: &[Value],
-    randomness: &[u8; 32],
-) -> Result<Vec<u8>, Error> {
-    let instance = Instance::new(program, public_inputs, outputs)?;
-    let witness = program.witness(&public_inputs.iter().chain(secret).collect::<Vec<_>>())?;
-    if !witness.gives(outputs) {
-        return Err(Error::Unsatisfied("outputs".into()));
-    }
-    Ok(instance.prove(size, context, &witness.bits, randomness))
-}
-
-/// Whether the proof holds. Values that do not fit their ports have no proof.
-pub(crate) fn verify(
-    size: Size,
-    program: &Program,
-    context: &[u8],
-    public_inputs: &[Value],
-    outputs: &[Value],
-    proof: &[u8],
-) -> bool {
-    Instance::new(program, public_inputs, outputs).is_ok_and(|instance| {
-        let statement = instance.statement(size, context);
-        protocol::verify(size, &instance, &statement, proof).is_ok() && !instance.no_delta.get()
-    })
-}
-
 /// Runs the program on one value for each input, with no proof, and returns its outputs if the
 /// constraints hold on its witness.
 pub(crate) fn run(program: &Program, inputs: &[Value]) -> Result<Vec<Value>, Error> {
@@ -100,10 +71,14 @@ pub(crate) fn run(program: &Program, inputs: &[Value]) -> Result<Vec<Value>, Err
 }
 
 /// A program with its public values, which fit their ports.
-struct Instance<'a> {
+pub(crate) struct Instance<'a> {
     program: &'a Program,
     public_inputs: &'a [Value],
     outputs: &'a [Value],
+    /// Its constraints follow the program's.
+    polynomial: Option<&'a Polynomial>,
+    /// Set if its coefficients could not be read. Then no proof is made or accepted.
+    unread: OnceCell<crate::Error>,
     /// Set if a proof's delta was zero. That has no inverse, and the proof is refused.
     no_delta: Cell<bool>,
 }
@@ -119,8 +94,50 @@ impl<'a> Instance<'a> {
             program,
             public_inputs,
             outputs,
+            polynomial: None,
+            unread: OnceCell::new(),
             no_delta: Cell::new(false),
         })
+    }
+
+    pub(crate) fn of(program: &'a Program, window: &'a windows::Instance) -> Result<Self, Error> {
+        let polynomial = window.polynomial.as_ref();
+        assert!(polynomial.is_none() || program.degree() >= polynomial::DEGREE);
+        Ok(Self {
+            polynomial,
+            ..Self::new(program, &window.inputs, &window.outputs)?
+        })
+    }
+
+    /// Proves knowledge of secret inputs on which the program gives the outputs. Each port has one
+    /// value.
+    pub(crate) fn prove_from(
+        self,
+        size: Size,
+        context: &[u8],
+        secret: &[Value],
+        randomness: &[u8; 32],
+    ) -> Result<Vec<u8>, crate::Error> {
+        let inputs: Vec<_> = self.public_inputs.iter().chain(secret).collect();
+        let witness = self.program.witness(&inputs)?;
+        if !witness.gives(self.outputs) {
+            return Err(false_claim());
+        }
+        let proof = self.prove(size, context, &witness.bits, randomness);
+        self.unread.into_inner().map_or(Ok(proof), Err)
+    }
+
+    /// Whether the proof holds.
+    pub(crate) fn accepts(
+        self,
+        size: Size,
+        context: &[u8],
+        proof: &[u8],
+    ) -> Result<bool, crate::Error> {
+        let statement = self.statement(size, context);
+        let holds =
+            protocol::verify(size, &self, &statement, proof).is_ok() && !self.no_delta.get();
+        self.unread.into_inner().map_or(Ok(holds), Err)
     }
 
     /// The hash that every challenge depends on.
@@ -151,6 +168,11 @@ impl<'a> Instance<'a> {
             }
         }
         field(context);
+        if let Some(polynomial) = self.polynomial {
+            field(&number(polynomial.first_bit));
+            field(&polynomial.terms.to_le_bytes());
+            field(&polynomial.digest);
+        }
         blake3::hash(&record).into()
     }
 
@@ -168,10 +190,26 @@ impl<'a> Instance<'a> {
 
     fn first_failure(&self, witness: &[u8]) -> Option<usize> {
         let values = match protocol::carryless() {
-            Some(backend) => self.evaluator(backend).constraints(Points::bits(witness)),
-            None => self.evaluator(Portable).constraints(Points::bits(witness)),
+            Some(backend) => self.values(backend, &[Points::bits(witness)]),
+            None => self.values(Portable, &[Points::bits(witness)]),
         };
-        values.iter().position(|&value| value != Gf128::ZERO)
+        let mut values = values.iter().flat_map(|group| group[0].iter());
+        values.position(|&value| value != Gf128::ZERO)
+    }
+
+    /// The program's constraints and then the polynomial's, each as a list for each of `points`.
+    fn values<B: Backend>(&self, backend: B, points: &[Points]) -> Vec<Vec<Zeroizing<Vec<Gf128>>>> {
+        let mut evaluator = self.evaluator(backend);
+        let mut groups = vec![Vec::from_iter(
+            points.iter().map(|&at| evaluator.constraints(at)),
+        )];
+        if let Some(polynomial) = self.polynomial {
+            match polynomial::constraints(backend, polynomial, points) {
+                Ok(group) => groups.push(group),
+                Err(error) => _ = self.unread.set(error),
+            }
+        }
+        groups
     }
 
     fn evaluator<B: Backend>(&self, backend: B) -> Evaluator<'a, B> {
@@ -189,11 +227,10 @@ impl Circuit for Instance<'_> {
     }
 
     fn prove<B: Backend>(&self, backend: B, bits: &[u8], tags: &[Gf128], hash: &mut ProverHash<B>) {
-        let mut evaluator = self.evaluator(backend);
-        let values: Vec<Zeroizing<Vec<Gf128>>> = interpolate::nodes(self.degree())
-            .map(|scale| evaluator.constraints(Points { bits, tags, scale }))
-            .collect();
-        interpolate::constrain(backend, &values, hash);
+        let points = interpolate::nodes(self.degree()).map(|scale| Points { bits, tags, scale });
+        for group in self.values(backend, &points.collect::<Vec<_>>()) {
+            interpolate::constrain(backend, &group, hash);
+        }
     }
 
     fn verify<B: Backend>(
@@ -204,13 +241,14 @@ impl Circuit for Instance<'_> {
         hash: &mut VerifierHash<B>,
     ) {
         self.no_delta.set(delta == Gf128::ZERO);
-        let values = self.evaluator(backend).constraints(Points {
+        let points = Points {
             bits: &[],
             tags: keys,
             scale: interpolate::inverse(backend, delta),
-        });
+        };
+        let groups = self.values(backend, &[points]);
         let lift = (0..self.degree()).fold(Gf128::ONE, |power, _| backend.mul(power, delta));
-        for &value in values.iter() {
+        for &value in groups.iter().flat_map(|group| group[0].iter()) {
             hash.constrain(self.degree(), backend.mul(value, lift));
         }
     }

@@ -207,7 +207,8 @@ fn the_prover_refuses_a_wrong_secret() {
         )
         .unwrap_err()
     };
-    assert!(matches!(refusal(&[0x14.into()]), Error::Unsatisfied(_)));
-    assert!(matches!(refusal(&[0x113.into()]), Error::Inputs(_)));
-    assert!(matches!(refusal(&[]), Error::Inputs(_)));
+    assert!(matches!(refusal(&[0x14.into()]), crate::Error::WrongKey(_)));
+    for misfit in [refusal(&[0x113.into()]), refusal(&[])] {
+        assert!(matches!(misfit, crate::Error::Circuit(Error::Inputs(_))));
+    }
 }

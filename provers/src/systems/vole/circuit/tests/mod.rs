@@ -13,10 +13,34 @@ use keyproof_gadgets::modes::Encryptor;
 use keyproof_gadgets::netlist::{Netlist, Table};
 use keyproof_gadgets::vole::{Lowering, Program};
 
-use super::{Instance, Size, proof_bytes, prove, run, verify};
+use super::{Instance, Size, proof_bytes, run};
 
 const CONTEXT: &[u8] = b"context";
 const RANDOMNESS: &[u8; 32] = &[7; 32];
+
+fn prove(
+    size: Size,
+    program: &Program,
+    context: &[u8],
+    public: &[Value],
+    outputs: &[Value],
+    secret: &[Value],
+    randomness: &[u8; 32],
+) -> Result<Vec<u8>, crate::Error> {
+    Instance::new(program, public, outputs)?.prove_from(size, context, secret, randomness)
+}
+
+fn verify(
+    size: Size,
+    program: &Program,
+    context: &[u8],
+    public: &[Value],
+    outputs: &[Value],
+    proof: &[u8],
+) -> bool {
+    let instance = Instance::new(program, public, outputs);
+    instance.is_ok_and(|instance| instance.accepts(size, context, proof).unwrap())
+}
 
 fn compile(net: &Netlist) -> Program {
     Lowering::default().compile(net).unwrap()

@@ -1,20 +1,20 @@
-//! `prove circuit` and `prove aead`.
+//! `prove circuit`.
 
 use std::path::{Path, PathBuf};
 
 use keyproof::ciphers::Key;
-use keyproof::provers::{Input, Statement};
+use keyproof::provers::Input;
 
 use super::{Common, whole};
 use crate::cli::args::stream;
-use crate::cli::args::{CircuitArgs, indexed, parse_bits, read_bytes, read_secret_value};
+use crate::cli::args::{CircuitArgs, indexed, parse_bits, read_secret_value};
 use crate::cli::{Failure, Outcome, Ui};
 
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  keyproof prove circuit aes_128.txt --secret 0=key.hex --public 1=00112233445566778899aabbccddeeff -o aes.proof"
 )]
-pub struct Circuit {
+pub struct Args {
     /// The circuit, in Bristol format, or in Verilog if it is named .v or .sv
     #[arg(value_parser = stream::input())]
     file: PathBuf,
@@ -30,7 +30,7 @@ pub struct Circuit {
     common: Common,
 }
 
-impl Circuit {
+impl Args {
     pub fn run(self, ui: &Ui) -> Outcome {
         let circuit = self.format.read(&self.file)?;
         let widths = circuit.input_widths();
@@ -67,47 +67,6 @@ impl Circuit {
         let inputs: Vec<Input> = inputs.into_iter().flatten().collect();
         self.common.prove(files, ui, |prover, out| {
             whole(prover.circuit(&circuit, &inputs)?, out)
-        })
-    }
-}
-
-#[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  keyproof prove aead message.bin --key key.hex --nonce 101112131415161718191a1b1c1d1e1f --tag 4f9c278211bec9316bf68f46ee8b2ec6 -o aead.proof"
-)]
-pub struct Aead {
-    /// The ciphertext, byte for byte, without its tag
-    #[arg(value_parser = stream::input())]
-    ciphertext: PathBuf,
-    /// The file that holds the key, as 32 hex digits
-    #[arg(long, value_name = "FILE", value_parser = stream::input())]
-    key: PathBuf,
-    /// The nonce
-    #[arg(long, value_name = "HEX")]
-    nonce: String,
-    /// The associated data, byte for byte [default: none]
-    #[arg(long, value_name = "FILE", value_parser = stream::input())]
-    ad: Option<PathBuf>,
-    /// The tag
-    #[arg(long, value_name = "HEX")]
-    tag: String,
-    #[command(flatten)]
-    common: Common,
-}
-
-impl Aead {
-    pub fn run(self, ui: &Ui) -> Outcome {
-        let key = Key::new(read_secret_value("--key", &self.key, 128)?);
-        let nonce = parse_bits("--nonce", 128, &self.nonce)?;
-        let tag = parse_bits("--tag", 128, &self.tag)?;
-        let read = |path: &PathBuf| read_bytes(path, Statement::MAX_AEAD_BYTES);
-        let data = self.ad.as_ref().map(read).transpose()?.unwrap_or_default();
-        let ciphertext = read(&self.ciphertext)?;
-        let files = [&*self.key, &self.ciphertext]
-            .into_iter()
-            .chain(self.ad.as_deref());
-        self.common.prove(files, ui, |prover, out| {
-            whole(prover.aead(&key, &nonce, &data, &ciphertext, &tag)?, out)
         })
     }
 }
