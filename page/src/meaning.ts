@@ -4,7 +4,11 @@ import { counted } from "./amounts.ts";
 import { isRedacted } from "./shape.ts";
 import type { Given, Shown } from "./messages.ts";
 
-export function summary({ documents, passage }: Shown): string {
+export function summary({ claim, documents, passage }: Shown): string {
+  if (claim.statement === "age") {
+    const inside = passage ? "The text below is part of it." : "They disclose nothing of what is inside.";
+    return `Whoever made this proof holds the key of this age file. ${inside}`;
+  }
   if (passage)
     return "Whoever made this proof knows a key that turns part of this OpenSSL file into the text below.";
   if (documents.length === 0) {
@@ -18,7 +22,7 @@ export function summary({ documents, passage }: Shown): string {
 }
 
 /** What hangs on the reader's own inputs, and the warning that an OpenSSL file needs. */
-export function checks({ fresh, claim, passage }: Shown, given: Given): [passed: boolean, text: string][] {
+export function checks({ fresh, claim }: Shown, given: Given): [passed: boolean, text: string][] {
   const age = claim.hasChallenge
     ? "You gave no challenge, so the proof could be of any age. If you sent one, paste it above."
     : "The proof answers no challenge, so it could be of any age.";
@@ -33,12 +37,27 @@ export function checks({ fresh, claim, passage }: Shown, given: Given): [passed:
   ];
   const unpinned =
     "An OpenSSL file does not commit to its key, and any key turns it into some bytes: the proof is worth as much as this text is meaningful.";
-  return passage ? [[false, unpinned], ...lines] : lines;
+  return claim.statement === "openssl" ? [[false, unpinned], ...lines] : lines;
 }
 
 const WHO = "Who made the proof. Anyone who has the key can make one.";
 
-export function meaning({ documents, passage }: Shown): { proved: string[]; notProved: string[] } {
+export function meaning({ claim, documents, passage }: Shown): { proved: string[]; notProved: string[] } {
+  if (claim.statement === "age") {
+    return {
+      proved: [
+        "Whoever made the proof had the key of the age file. Its header fixes that key, so no other would do.",
+        ...(passage ? ["The file holds exactly this text, at this place."] : []),
+      ],
+      notProved: [
+        "That any of its recipients can open the file, or that it opens to its end.",
+        passage
+          ? "That the text is true, or who wrote it. What is hidden can reverse its sense."
+          : "Anything about what is inside. It could be worthless.",
+        "Who made the proof, or which recipient they are. Anyone who has the key can make one.",
+      ],
+    };
+  }
   if (passage) {
     return {
       proved: ["Whoever made the proof knew a key under which these bytes of the file read as shown."],

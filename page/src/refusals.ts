@@ -63,6 +63,7 @@ export const REFUSALS: Record<Cause, [cause: string, advice: string]> = {
 };
 
 const OPTIONS: Record<string, string> = {
+  age: "--file AGE_FILE",
   block: "--cipher CIPHER --plaintext BLOCK --ciphertext BLOCK",
   mac: "--file MESSAGE --cipher CIPHER --tag TAG",
   aead: "--file CIPHERTEXT --nonce NONCE --tag TAG",

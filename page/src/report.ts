@@ -90,14 +90,14 @@ export function refusalReport(
   ];
 }
 
-/** An OpenSSL file has no members, so its passage is listed as a nameless one that ends with it. */
-function passageListing(passage: Part, save: Listing["save"]): Listing {
+/** An OpenSSL or age file has no members, so its passage is listed as a nameless one that ends with it. */
+function passageListing(passage: Part, tool: string, save: Listing["save"]): Listing {
   const { start } = passage;
   const end = start + passage.bytes.length;
   const nameless = { member: 0, name: null, nameParts: [], nameLength: 0, namedAsTextVersion: false };
   return {
     documents: [{ ...nameless, length: end, ranges: [{ start, end }], parts: [passage] }],
-    describe: () => ["Part of the OpenSSL file", `Bytes ${start} to ${end}. Whatever follows is hidden too.`],
+    describe: () => [`Part of the ${tool} file`, `Bytes ${start} to ${end}. Whatever follows is hidden too.`],
     save,
   };
 }
@@ -109,7 +109,9 @@ export function validReport(
   signal: AbortSignal,
 ): HTMLElement[] {
   const { claim, passage, documents } = shown;
-  const listing = passage ? passageListing(passage, save) : { documents, describe: describeMember, save };
+  const listing = passage
+    ? passageListing(passage, claim.statement === "age" ? "age" : "OpenSSL", save)
+    : { documents, describe: describeMember, save };
   const items = checks(shown, given).map(([passed, text]) => {
     const tone = passed ? "valid" : "unchecked";
     return element("li", { class: tone }, sign(tone), text);

@@ -11,7 +11,8 @@ async function slotOf(file: File): Promise<Slot | undefined> {
     .text()
     .catch(() => "");
   if (start.startsWith("KEYPROOF-PROOF")) return "proof";
-  return /^(KEYPROOF-SEAL|Salted__|U2FsdGVk)/.test(start) ? "file" : undefined;
+  const isFile = /^(KEYPROOF-SEAL|Salted__|U2FsdGVk|age-encryption\.org|\s*-----BEGIN AGE)/.test(start);
+  return isFile ? "file" : undefined;
 }
 
 /**

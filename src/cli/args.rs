@@ -233,7 +233,7 @@ impl StatementArgs {
     }
 
     fn unversioned(&self, kind: StatementKind, ui: &Ui) -> Outcome<Statement> {
-        use StatementKind::{Aead, Block, Circuit, Mac, Permutation};
+        use StatementKind::{Aead, Age, Block, Circuit, Mac, Permutation};
         if let Some(Primitive::Function(function)) = self.cipher {
             return self.of_function(kind, function);
         }
@@ -266,6 +266,7 @@ impl StatementArgs {
             (Circuit, ..) => Err(Failure::usage(
                 "the circuit statement takes a FILE, and no --cipher",
             )),
+            (Age, None, _) => Ok(Statement::age()),
             (Aead, None | Some(Primitive::AsconAead), _) => self.lengths.aead(),
             (Block | Permutation, Some(Primitive::Permutation(permutation)), _) => {
                 Ok(Statement::permutation(*permutation))

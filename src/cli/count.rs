@@ -3,7 +3,7 @@ mod paper;
 mod ranking;
 mod row;
 
-use keyproof::ciphers::Primitive;
+use keyproof::ciphers::{Function, Primitive};
 use keyproof::gadgets::boolean::Circuit;
 use keyproof::gadgets::plonkish::Layout;
 use keyproof::provers::{Statement, StatementKind, System};
@@ -20,7 +20,7 @@ const FURTHER_BLOCK: &str = "per_further_block";
     after_help = "Examples:\n  keyproof count excerpt --cipher speedy --system plonkish\n  keyproof count --cipher hmac-sha256 --bytes 100\n  keyproof count circuit aes_128.txt --secret 0\n\nWithout --cipher it counts lowmc."
 )]
 pub struct Args {
-    /// key, member, excerpt, block, mac, openssl, circuit or aead
+    /// key, member, excerpt, block, mac, openssl, circuit, aead or age
     #[arg(default_value = "block")]
     statement: StatementKind,
     #[command(flatten)]
@@ -55,7 +55,10 @@ pub fn run(mut args: Args, ui: &Ui) -> Outcome {
         (true, true) => return Err(Failure::usage("--ranking takes no other option")),
         (false, _) => {}
     }
-    if !matches!(args.statement, StatementKind::Circuit | StatementKind::Aead) {
+    if !matches!(
+        args.statement,
+        StatementKind::Circuit | StatementKind::Aead | StatementKind::Age
+    ) {
         args.options.cipher.get_or_insert("lowmc".parse()?);
     }
     let statement = args.options.statement(args.statement, &args.version, ui)?;
@@ -67,8 +70,8 @@ pub fn run(mut args: Args, ui: &Ui) -> Outcome {
             ));
         }
         Arithmetisation::Plonkish => plonkish(&statement)?,
-        Arithmetisation::Vole => vole(&statement, System::Vole)?,
-        Arithmetisation::VoleSmall => vole(&statement, System::VoleSmall)?,
+        Arithmetisation::Vole => vole(&proved(&args, &statement)?, System::Vole)?,
+        Arithmetisation::VoleSmall => vole(&proved(&args, &statement)?, System::VoleSmall)?,
     };
     if let Some(gates) = gates(&statement, &args.options)? {
         counts["ands"] = gates.ands().into();
@@ -88,6 +91,22 @@ pub fn run(mut args: Args, ui: &Ui) -> Outcome {
         lines.push(format!("  {:<20} {shown}", name.replace('_', " ")));
     }
     ui.report(lines, details)
+}
+
+/// What `prove` would prove. For HMAC and GCM that is not one run of the bare function.
+fn proved(args: &Args, statement: &Statement) -> Outcome<Statement> {
+    let (StatementKind::Mac | StatementKind::Aead, Some(Primitive::Function(function))) =
+        (args.statement, &args.options.cipher)
+    else {
+        return Ok(statement.clone());
+    };
+    let shape = args.options.lengths.shape(*function)?;
+    let bytes = |input: usize| shape.inputs()[input] as u64;
+    let proved = match function {
+        Function::HmacSha256 => Statement::hmac(bytes(1)),
+        _ => Statement::gcm(shape.inputs()[0], bytes(2), bytes(3)),
+    };
+    Ok(proved?.with_circuit_version(args.version.version()))
 }
 
 /// Whether the statement is about a cipher that could take another block under the same key.

@@ -2,6 +2,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use keyproof::gadgets::host;
+use keyproof::provers::age;
 use keyproof::provers::groth16::{ProvingKey, VerifyingKey};
 use keyproof::provers::sealed::SealedFile;
 use keyproof::provers::{Error, FileKind, KeyFile, KeyKind, ProofReader, Source, WindowJob};

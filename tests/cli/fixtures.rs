@@ -189,6 +189,22 @@ fn a_relabelled_proving_key_does_not_prove_the_other_versions_circuit() {
 }
 
 #[test]
+fn proofs_about_other_tools_files_verify() {
+    let (sandbox, folder) = (Sandbox::new(), repository("tests/fixtures/other-files"));
+    let mut proofs = 0;
+    for entry in folder.read_dir().unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        sandbox.write(&name, std::fs::read(folder.join(&name)).unwrap());
+        proofs += usize::from(name.ends_with(".proof"));
+    }
+    let commands = String::from_utf8(sandbox.read("commands.txt")).unwrap();
+    assert_eq!(commands.lines().count(), proofs);
+    for line in commands.lines() {
+        assert_eq!(sandbox.json(line)["valid"], true);
+    }
+}
+
+#[test]
 fn proving_keys_prove_under_their_verifying_keys() {
     let (sandbox, lines) = commands("prove ");
     for line in lines {

@@ -1,5 +1,6 @@
 //! The command line as a user meets it: what it prints, its exit status and the files it leaves.
 
+mod age;
 mod audit;
 mod blocks;
 mod check;
@@ -18,6 +19,7 @@ mod research;
 mod sandbox;
 mod sealing;
 mod shell;
+mod tags;
 mod text_versions;
 mod vole;
 mod windows;

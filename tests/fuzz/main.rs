@@ -14,6 +14,7 @@ mod foreign;
 #[path = "../../provers/tests/provers/handwritten.rs"]
 mod handwritten;
 mod mutation;
+mod other_files;
 mod proofs;
 mod sample;
 mod sealed;

@@ -4,17 +4,18 @@ use std::path::Path;
 
 use keyproof_provers::sealed::SealedFile;
 use keyproof_provers::{Error, FileKind, ProofHead, ProofReader, Source, StatementKind};
-use keyproof_provers::{System, Verified, Verifier, openssl};
+use keyproof_provers::{System, Verified, Verifier, age, openssl};
 
 use crate::host::{Input, Reporter};
 
 /// The statements that need only a file beside the proof, and that the page has words for.
-const TAKEN: [StatementKind; 5] = [
+const TAKEN: [StatementKind; 6] = [
     StatementKind::Disclosure,
     StatementKind::Key,
     StatementKind::Member,
     StatementKind::Excerpt,
     StatementKind::Openssl,
+    StatementKind::Age,
 ];
 
 /// More than any magic, challenge or identity.
@@ -148,6 +149,7 @@ fn examine(head: &ProofHead, proof: ProofReader) -> Result<Verified, Refusal> {
 
     let file_identity = match kind {
         StatementKind::Openssl => openssl::identity(&file, &Reporter).ok(),
+        StatementKind::Age => age::summary(&file, &Reporter).ok().map(|file| file.identity),
         _ => SealedFile::read(file).ok().map(|file| file.identity()),
     };
     // A sealed file that cannot be read, such as one that is cut off, may yet be the right one.

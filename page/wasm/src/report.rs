@@ -40,7 +40,7 @@ fn document(document: &Document) -> Json {
 
 pub(crate) fn valid(head: &ProofHead, verified: &Verified) -> Json {
     let documents = verified.documents.iter().flat_map(|found| found.list());
-    // An OpenSSL file has no members, and what it discloses is all in the proof.
+    // An OpenSSL or age file has no members, and what it discloses is all in the proof.
     let passage = (verified.disclosed.as_ref()).filter(|_| verified.documents.is_none());
     json!({
         "verdict": "valid",

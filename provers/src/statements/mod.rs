@@ -44,6 +44,26 @@
 //! - Outputs: the tag; then for each member its key, or for each chunk the shown bytes of its
 //!   keystream as one value. The verifier gets those by XORing the claimed bytes with its own
 //!   ciphertext.
+//!
+//! # Other tools' files
+//!
+//! These are on VOLE alone, and each one's file lists its public values. Where a claim may have an
+//! excerpt, it has 0 (`u8`), or 1, the start (`u64`) and the bytes (`string`, not empty).
+//!
+//! - `mac` under `hmac-sha256` has the length (`u64`) after that name, and no mode. It claims the
+//!   tag, of 32 bytes.
+//! - `age` has nothing in the cipher's place. It claims the identity, the 32-byte inner hash value
+//!   of the header's MAC, and any excerpt. The identity is BLAKE3 with the label
+//!   `keyproof 1 age file identity`, over the header up to its `---`, the MAC's 32 bytes, and the
+//!   payload. A window has up to 128 blocks of ChaCha20.
+//! - `aead` under AES-GCM has 2^64 - 1 (`u64`) and the key's bytes (`u8`) before its two lengths.
+//!   It claims the nonce, the tag, a digest, any excerpt, and with an excerpt a key tag of two
+//!   blocks. The digest is BLAKE3 with the label `keyproof 1 gcm message`, over GHASH's input. Key
+//!   tag input j is `derive("tag input", "gcm" + nonce + tag + digest, j)`. Window 0 proves the
+//!   tag, and each later one has up to 256 blocks.
+//!
+//! The constraints of GCM's `polynomial` follow those of window 0's circuit. After the context, its
+//! statement's hash takes the first bit, the number of terms, and the BLAKE3 of digest and tag.
 
 pub(crate) mod aead;
 pub(crate) mod age;

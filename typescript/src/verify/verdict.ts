@@ -76,7 +76,7 @@ export interface Valid {
   fresh: boolean;
   /** What it discloses of a sealed file. */
   documents: DisclosedDocument[];
-  /** What it discloses of an OpenSSL file. */
+  /** What it discloses of an OpenSSL or age file. */
   passage: Part | null;
   /**
    * Hands over the documents' shown bytes in order, in flat memory. Whole members are read from the

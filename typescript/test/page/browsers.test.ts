@@ -222,6 +222,13 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
       assert.match(await reader.words(".text"), /^⟦16 bytes hidden⟧ane Roe warned us/);
     });
 
+    test("shows the excerpt of an age file, whose header pins the key", async () => {
+      const files = ["numbers.age", "age-excerpt.proof"];
+      await reader.choose("proof", ...files.map((name) => fixture(`../other-files/${name}`)));
+      assert.match(await reader.words("#verdict"), /Valid.* holds the key of this age file/);
+      assert.match(await reader.words(".text"), /^⟦60 bytes hidden⟧00010/);
+    });
+
     test("can be worked by keyboard alone, in the order in which it reads", async () => {
       const { page } = reader;
       const next = async () => {

@@ -13,7 +13,7 @@ import { CHALLENGE, flipped, MEMO, Scene } from "./scene.ts";
 
 const CODE = new WebAssembly.Module(readFileSync(packagePath("build/verify.wasm")));
 const BY_EXIT_STATUS = ["valid", "invalid", "unchecked"];
-const TAKEN = ["disclosure", "key", "member", "excerpt", "openssl"];
+const TAKEN = ["disclosure", "key", "member", "excerpt", "openssl", "age"];
 
 interface Said {
   statement: string;
@@ -86,13 +86,15 @@ test("every fixture is valid, or is sent to the command", async () => {
       if (option("vk") || !TAKEN.includes(statement)) {
         assert.equal(causeOf(await verifyWith(CODE, { proof })), "needs-command", line);
       } else {
-        const file = packagePath(`tests/fixtures/v1/${option("file")}`);
+        const places = [folder, "tests/fixtures/v1"].map((own) => packagePath(`${own}/${option("file")}`));
+        const file = places.find((path) => existsSync(path))!;
         assert.equal(causeOf(await compare(proof, file, option("challenge"))), "valid", line);
         taken.add(`${statement} on ${system}`);
       }
     }
   }
-  assert.equal(taken.size, 2 * TAKEN.length, [...taken].join());
+  // Each is on vole and on halo2, but for `age`.
+  assert.equal(taken.size, 2 * TAKEN.length - 1, [...taken].join());
 });
 
 test("200 seeded mutations get the command's verdict, and none is valid", async (t) => {
@@ -208,6 +210,17 @@ test("an OpenSSL proof tells another file from another challenge", async () => {
   scene.write("other.aes128", flipped(-1)(readFileSync(file)));
   assert.equal(causeOf(await compare(proof, scene.path("other.aes128"), "fixture")), "other-file");
   assert.equal(causeOf(await compare(proof, sealed, "fixture")), "other-file");
+  assert.equal(causeOf(await compare(proof, file, "another")), "other-challenge");
+});
+
+test("an age proof tells another file from a damaged one, and from another challenge", async () => {
+  const [proof, file] = ["age-excerpt.proof", "numbers.age"].map((name) =>
+    packagePath(`tests/fixtures/other-files/${name}`),
+  );
+  const other = packagePath("tests/cases/age/numbers.age");
+  scene.write("short.age", readFileSync(file).subarray(0, 200));
+  assert.equal(causeOf(await compare(proof, other, "fixture")), "other-file");
+  assert.equal(causeOf(await compare(proof, scene.path("short.age"), "fixture")), "file-cut-short");
   assert.equal(causeOf(await compare(proof, file, "another")), "other-challenge");
 });
 

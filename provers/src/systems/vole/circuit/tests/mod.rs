@@ -1,6 +1,7 @@
 //! Programs against outside vectors, against their netlists, and against forged witnesses.
 
 mod ciphers;
+mod foreign;
 mod forgeries;
 mod further;
 mod random;
