@@ -47,10 +47,10 @@ export function meaning({ claim, documents, passage }: Shown): { proved: string[
     return {
       proved: [
         "Whoever made the proof had the key of the age file. Its header fixes that key, so no other would do.",
-        ...(passage ? ["The file holds exactly this text, at this place."] : []),
+        ...(passage ? ["Under that key, these bytes of the file read as shown."] : []),
       ],
       notProved: [
-        "That any of its recipients can open the file, or that it opens to its end.",
+        "That any of its recipients can open the file, or that it is undamaged. Its Poly1305 tags are not checked, so age may refuse any part, even one that is shown.",
         passage
           ? "That the text is true, or who wrote it. What is hidden can reverse its sense."
           : "Anything about what is inside. It could be worthless.",

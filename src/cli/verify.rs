@@ -367,7 +367,7 @@ fn caveats(proof: &ProofHead, expected: &Expectations) -> &'static [&'static str
     ];
     const AGE: [&str; 2] = [
         "The header's MAC pins the file key. The proof does not show which recipient the prover is, if any.",
-        "Not proved: that any recipient can open the file, or the tags of its chunks, and so that it opens to its end.",
+        "Not proved: that any recipient can open the file, or its chunks' Poly1305 tags. So age may refuse any chunk as damaged, even one whose text is shown.",
     ];
     const HMAC: [&str; 2] = [
         "The tag pins the secret, as far as the message and the tag were fixed before the prover chose it.",

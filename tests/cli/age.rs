@@ -140,6 +140,10 @@ fn a_wrong_secret_or_a_damaged_file_is_named() {
         (armoured[..armoured.len() - 50].into(), "cut short"),
         (format!("{armoured}more").into(), "follows"),
         (utf16, "UTF-16"),
+        (
+            [lines[0], &b"-> a\n\n".repeat(40_000)].concat(),
+            "32768 arguments",
+        ),
     ] {
         sandbox.write("damaged", bytes);
         sandbox.fails("prove age damaged -i first.txt --range 0..5 -o p", 2, cause);

@@ -32,14 +32,15 @@ pub(crate) struct Piece<'a> {
 }
 
 impl Message {
-    /// A proof reads the ciphertext twice, so a pipe is copied to a temporary file.
-    pub(crate) fn new(data: Vec<u8>, source: &Source) -> Result<Self, Error> {
+    /// A proof reads the ciphertext twice, so a pipe is copied to a temporary file, up to one byte
+    /// past `limit`.
+    pub(crate) fn new(data: Vec<u8>, source: &Source, limit: u64) -> Result<Self, Error> {
         let pass = source.open_at(0)?;
         let (ciphertext, ciphertext_bytes) = match pass.length {
             Some(length) => (source.clone(), length),
             None => {
                 let mut copy = tempfile::spooled_tempfile(1 << 20);
-                let length = io::copy(&mut pass.take(MAX_CIPHERTEXT_BYTES + 1), &mut copy);
+                let length = io::copy(&mut pass.take(limit + 1), &mut copy);
                 (Source::reader(copy), length.map_err(source.failed())?)
             }
         };
@@ -60,9 +61,12 @@ impl Message {
                 ciphertext: ciphertext.map(|(start, length)| (start, &padded[..length])),
             });
         };
-        let mut piece = self.data.clone();
-        piece.resize(piece.len().next_multiple_of(16), 0);
-        take(&piece, None);
+        let mut piece = Vec::with_capacity(PIECE_BYTES);
+        for data in self.data.chunks(PIECE_BYTES) {
+            data.clone_into(&mut piece);
+            piece.resize(data.len().next_multiple_of(16), 0);
+            take(&piece, None);
+        }
         let mut pass = self.ciphertext.open_at(0)?;
         for start in (0..self.ciphertext_bytes).step_by(PIECE_BYTES) {
             let length = (self.ciphertext_bytes - start).min(PIECE_BYTES as u64) as usize;

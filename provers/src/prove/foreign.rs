@@ -1,7 +1,7 @@
 //! Proofs about tags and files that other tools made. Only VOLE proves them.
 
 use super::Prover;
-use crate::files::gcm::Message;
+use crate::files::gcm::{MAX_CIPHERTEXT_BYTES, Message};
 use crate::files::sealed::Passage;
 use crate::statements::{gcm, hmac};
 use crate::{Error, Plan, Proof, Source, Statement};
@@ -27,7 +27,7 @@ impl Prover<'_> {
         passage: Option<&Passage>,
     ) -> Result<Plan<'_>, Error> {
         let values = gcm::nonce_and_tag(nonce, tag)?;
-        let message = Message::new(associated_data.to_vec(), ciphertext)?;
+        let message = Message::new(associated_data.to_vec(), ciphertext, MAX_CIPHERTEXT_BYTES)?;
         let data_bytes = associated_data.len() as u64;
         let statement = Statement::gcm(key.len(), data_bytes, message.ciphertext_bytes)?;
         self.plan(statement, |form| {

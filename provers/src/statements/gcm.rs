@@ -407,7 +407,8 @@ impl Assertion for Accepted {
         let examiner = examination.settle(Subject::Named(self.gcm.function.name()))?;
         compare("nonce", nonce, &Value::from_be_bytes(&self.nonce))?;
         compare("tag", tag, &Value::from_be_bytes(&self.tag))?;
-        let (passage, message) = (claimed.passage()?, Message::new(data, &source)?);
+        let passage = claimed.passage()?;
+        let message = Message::new(data, &source, self.gcm.ciphertext_bytes)?;
         for (what, proved, given) in [
             (
                 "associated data",
@@ -421,7 +422,10 @@ impl Assertion for Accepted {
             ),
         ] {
             if proved != given {
-                return reject(format!("it is about {proved} bytes of {what}, not {given}"));
+                let other = if given < proved { "fewer" } else { "more" };
+                return reject(format!(
+                    "it is about {proved} bytes of {what}, and was given {other}"
+                ));
             }
         }
         let mut quoter = Quoter::new(passage.as_ref()).or_else(reject)?;

@@ -11,6 +11,8 @@ use crate::error::CUT_SHORT;
 pub(super) const MAGIC: &[u8] = b"age-encryption.org/";
 /// Room for ten thousand recipients.
 const MAX_BYTES: usize = 1 << 20;
+/// Of all stanzas together. Each takes far more memory than it does of the file.
+const MAX_ARGUMENTS: usize = 1 << 15;
 const COLUMNS: usize = 64;
 const WRAPPED_KEY_BYTES: usize = 32;
 
@@ -51,7 +53,7 @@ impl Header {
             Some(_) => return Err(invalid("its version is not v1")),
             None => return Err(invalid("it does not start as age's files do")),
         }
-        let mut stanzas = Vec::new();
+        let (mut stanzas, mut count) = (Vec::new(), 0);
         let mac = loop {
             let line = lines.next()?;
             if let Some(mac) = line.strip_prefix(b"--- ") {
@@ -60,6 +62,12 @@ impl Header {
             let Some(arguments) = line.strip_prefix(b"-> ") else {
                 return Err(invalid("its header has a line that is no stanza or MAC"));
             };
+            count += arguments.split(|&byte| byte == b' ').count();
+            if count > MAX_ARGUMENTS {
+                return Err(invalid(format!(
+                    "its stanzas are over the limit of {MAX_ARGUMENTS} arguments"
+                )));
+            }
             stanzas.push(Stanza::read(arguments, &mut lines)?);
         };
         let mac = mac.ok_or_else(|| invalid("its MAC is not 32 bytes of canonical base64"))?;
