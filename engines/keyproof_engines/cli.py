@@ -12,6 +12,8 @@ from .errors import BadInput, Failure, say
 COMMANDS = {
     "garbled": "Encrypt with garbled circuits, on polytune",
     "shared": "Encrypt on secret shares, among three or more parties, on MPyC",
+    "fhe": "Turn data in counter mode into homomorphic ciphertexts, on OpenFHE",
+    "cluster": "Prove the windows of a long excerpt or disclosure on many machines, on Dask",
     "clear": "Encrypt in ordinary software, with the whole key",
     "keygen": "Make a key, or one party's share of a key that nobody ever holds",
     "split": "Split a key into shares",

@@ -1,0 +1,62 @@
+"""What the steps need of a homomorphic scheme. A ciphertext holds one bit."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
+from ..errors import BadInput
+from .noise import depth_for
+from .program import Keystream
+from .stored import Reader, Writer
+
+Ciphertext = Any
+"""OpenFHE has no type stubs."""
+Operations = Mapping[int, Callable[[Ciphertext, Ciphertext], Ciphertext]]
+
+LEVELLED, GATES = NAMES = ("levelled", "gates")
+MOST_DEPTH = 36
+
+
+class Scheme(Protocol):
+    def generate(self, depth: int, secret: Writer, server: Writer) -> None:
+        """Makes keys and stores them. After this it can encrypt."""
+
+    def load_secret(self, file: Reader) -> None:
+        """After this it can decrypt."""
+
+    def load_server(self, file: Reader) -> Operations:
+        """A function for each kind of gate."""
+
+    def encrypt(self, bit: int) -> Ciphertext: ...
+
+    def decrypt(self, ciphertext: Ciphertext) -> int | None:
+        """None if it can tell that this is no bit under its key."""
+
+    def to_bytes(self, ciphertext: Ciphertext) -> bytes: ...
+
+    def from_bytes(self, content: bytes) -> Ciphertext: ...
+
+
+def choose(name: str | None, cipher: str, keystream: Keystream, spare_depth: int) -> tuple[str, int]:
+    """The scheme, and the depth for which its parameters are made, if it has one."""
+    if name == GATES:
+        if spare_depth:
+            raise BadInput("--spare-depth is for the levelled scheme; gates have no limit on depth")
+        return GATES, 0
+    depth = depth_for(keystream) + spare_depth
+    if name is None and not spare_depth and not (cipher.startswith("lowmc") and depth <= MOST_DEPTH):
+        return GATES, 0
+    if depth > MOST_DEPTH:
+        raise BadInput(f"this needs {depth} levels, and the limit is {MOST_DEPTH}; use --scheme gates")
+    return LEVELLED, depth
+
+
+def named(name: str) -> Scheme:
+    """Loads OpenFHE."""
+    from .gates import Gates
+    from .levelled import Levelled
+
+    return Levelled() if name == LEVELLED else Gates()
+
+
+def of(file: Reader) -> Scheme:
+    return named(file.text("scheme", "|".join(NAMES)))
