@@ -10,10 +10,10 @@ from dataclasses import replace
 from .. import ciphers, keys
 from ..circuit import Circuit
 from ..errors import BadInput, say
-from ..fhe import client, counter_mode, scheme, steps, stored
+from ..fhe import client, counter_mode, design, scheme, steps, stored
 from ..fhe.server import size
 from ..files import output, read_bytes
-from ..values import Values, from_bits, to_bits
+from ..values import from_bits, to_bits
 from . import options
 
 STEPS = {
@@ -78,7 +78,7 @@ def _add_setup(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--spare-depth",
         metavar="N",
-        type=options.between(0, scheme.MOST_DEPTH),
+        type=options.between(0, design.MOST_DEPTH),
         default=0,
         help="on BFV, leave room for N more products in a row on the result",
     )
@@ -89,21 +89,26 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _circuit(arguments: argparse.Namespace) -> Circuit:
-    if arguments.cipher is not None and (warning := ciphers.full_name(arguments.cipher)[1]):
-        say(warning)
-    return ciphers.boolean(options.cipher(arguments, fewest_xors=True))
+    return ciphers.boolean(options.cipher(arguments, fewest_xors=not _is_lowmc(arguments)))
 
 
-def _key(file: keys.KeyFile | None, circuit: Circuit) -> Values:
+def _is_lowmc(arguments: argparse.Namespace) -> bool:
+    return design.is_lowmc((arguments.cipher or "").strip().lower())
+
+
+def _key(file: keys.KeyFile | None, circuit: Circuit) -> list[int]:
     if file is None:
         raise BadInput("give the cipher's key with --key FILE")
-    return file.key_for(circuit)
+    return to_bits(circuit.key, file.key_for(circuit))
 
 
-def _setup(arguments: argparse.Namespace, circuit: Circuit, key: Values) -> client.Setup:
-    keystream = counter_mode.keystream_of(circuit)
-    name, depth = scheme.choose(arguments.scheme, circuit.name, keystream, arguments.spare_depth)
-    return client.Setup(circuit.name, keystream, to_bits(circuit.key, key), name, depth)
+def _design(arguments: argparse.Namespace, circuit: Circuit) -> design.Design:
+    def with_fewest_xors() -> Circuit:
+        if not _is_lowmc(arguments):
+            return circuit
+        return ciphers.boolean(ciphers.load(ciphers.Choice(circuit.name), fewest_xors=True))
+
+    return design.choose(circuit, with_fewest_xors, arguments.scheme, arguments.spare_depth)
 
 
 def _run_locally(arguments: argparse.Namespace) -> None:
@@ -114,14 +119,15 @@ def _run_locally(arguments: argparse.Namespace) -> None:
     if not blocks:
         raise BadInput("give a block to encrypt")
     if circuit.key or file:
-        setup = _setup(arguments, circuit, _key(file, circuit))
+        key, chosen = _key(file, circuit), _design(arguments, circuit)
         counters = [_integer(to_bits(circuit.block, block)) for block in blocks]
     elif len(blocks) == 1:
         # With no key, the block is what the server gets in encrypted form.
-        setup, counters = _setup(arguments, replace(circuit, key=circuit.block, block=()), blocks[0]), [0]
+        key, counters = to_bits(circuit.block, blocks[0]), [0]
+        chosen = _design(arguments, replace(circuit, key=circuit.block, block=()))
     else:
         raise BadInput(f"{circuit.name} has no key, and takes one block at a time")
-    streams, costs = steps.run_locally(setup, counters, arguments.estimate)
+    streams, costs = steps.run_locally(chosen, key, counters, arguments.estimate)
     outputs = [from_bits(circuit.output[::-1], bits[::-1])[::-1] for bits in streams]
     options.report(arguments, circuit, outputs, costs)
 
@@ -139,12 +145,12 @@ def _set_up(arguments: argparse.Namespace) -> None:
         circuit = _circuit(arguments)
         if not circuit.key:
             raise BadInput(f"counter mode needs a cipher with a key, and {circuit.name} has none")
-        setup = _setup(arguments, circuit, _key(file, circuit))
-        counter_mode.check_counter(setup.keystream)
-        steps.set_up(setup, secret, server)
+        key, chosen = _key(file, circuit), _design(arguments, circuit)
+        counter_mode.check_counter(chosen.keystream)
+        steps.set_up(chosen, key, secret, server)
     count = os.path.getsize(arguments.out)
     words = f"Wrote {arguments.secret}, to keep, and {arguments.out} ({size(count)}), for the server."
-    _report(arguments, words, {"cipher": setup.cipher, "scheme": setup.scheme, "bytes": count})
+    _report(arguments, words, {"cipher": chosen.cipher, "scheme": chosen.scheme, "bytes": count})
 
 
 def _encrypt(arguments: argparse.Namespace) -> None:

@@ -2,43 +2,33 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import BadInput
 from . import counter_mode, scheme, stored
-from .program import Keystream
+from .design import Design
 from .stored import Reader
 
 
-@dataclass(frozen=True)
-class Setup:
-    cipher: str
-    keystream: Keystream = field(repr=False)
-    key: Sequence[int] = field(repr=False)
-    scheme: str
-    depth: int
-
-
-def set_up(setup: Setup, secret_path: Path, server_path: Path) -> str:
+def set_up(design: Design, key: Sequence[int], secret_path: Path, server_path: Path) -> str:
     """Returns the setup's name. Both files hold the circuit, so no later change to a cipher can part them."""
-    name, keystream = secrets.token_hex(16), setup.keystream
+    name, keystream = secrets.token_hex(16), design.keystream
     fields: dict[str, str | int] = {
-        "cipher": setup.cipher,
-        "scheme": setup.scheme,
+        "cipher": design.cipher,
+        "scheme": design.scheme,
         "key_bits": keystream.key_bits,
         "counter_bits": keystream.counter_bits,
     }
-    fhe = scheme.named(setup.scheme)
+    fhe = scheme.named(design.scheme)
     with (
         stored.writing(secret_path, "secret", name, fields) as secret,
         stored.writing(server_path, "server", name, fields) as server,
     ):
         secret.put_keystream(keystream)
         server.put_keystream(keystream)
-        secret.put("key", bytes(setup.key))
-        fhe.generate(setup.depth, secret, server)
-        for place, bit in enumerate(setup.key):
+        secret.put("key", bytes(key))
+        fhe.generate(design.depth, secret, server)
+        for place, bit in enumerate(key):
             server.put(f"key/{place}", fhe.to_bytes(fhe.encrypt(bit)))
     return name
 

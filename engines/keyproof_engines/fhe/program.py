@@ -1,4 +1,4 @@
-"""What is left of a circuit once its block is known, in an order that keeps few ciphertexts alive."""
+"""What is left of a circuit once its block is known, and how to run that on ciphertexts."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -71,14 +71,18 @@ class _Folder:
 
     def __init__(self, key_bits: int) -> None:
         self.key_bits = key_bits
-        self.wires: dict[Gate, int] = {}
+        self.gates: list[Gate] = []
+        self._negations: dict[int, int] = {}
 
     def _gate(self, kind: int, a: int, b: int) -> int:
-        return self.wires.setdefault((kind, min(a, b), max(a, b)), self.key_bits + len(self.wires))
+        self.gates.append((kind, a, b))
+        return self.key_bits + len(self.gates) - 1
 
     def wire(self, literal: int) -> int:
         plain = literal >> 1 if literal >= 0 else self._gate(ZERO, 0, 0)
-        return self._gate(NOT, plain, plain) if literal & 1 else plain
+        if literal & 1 and plain not in self._negations:
+            self._negations[plain] = self._gate(NOT, plain, plain)
+        return self._negations[plain] if literal & 1 else plain
 
     def xor(self, a: int, b: int) -> int:
         a, b = min(a, b), max(a, b)
@@ -105,7 +109,7 @@ def decryption(keystream: Keystream, counter: int, bits: Sequence[int]) -> Progr
         else:
             literals.append(folder.xor(literals[a], _TRUE if kind == NOT else literals[b]))
     outputs = [folder.wire(literals[wire] ^ bit) for wire, bit in zip(keystream.outputs, bits, strict=False)]
-    gates = list(folder.wires)
+    gates = folder.gates
     return Program(keystream.key_bits, gates, outputs, _needed(keystream.key_bits, gates, outputs))
 
 

@@ -3,9 +3,6 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
-from ..errors import BadInput
-from .noise import depth_for
-from .program import Keystream
 from .stored import Reader, Writer
 
 Ciphertext = Any
@@ -13,7 +10,6 @@ Ciphertext = Any
 Operations = Mapping[int, Callable[[Ciphertext, Ciphertext], Ciphertext]]
 
 LEVELLED, GATES = NAMES = ("levelled", "gates")
-MOST_DEPTH = 36
 
 
 class Scheme(Protocol):
@@ -34,20 +30,6 @@ class Scheme(Protocol):
     def to_bytes(self, ciphertext: Ciphertext) -> bytes: ...
 
     def from_bytes(self, content: bytes) -> Ciphertext: ...
-
-
-def choose(name: str | None, cipher: str, keystream: Keystream, spare_depth: int) -> tuple[str, int]:
-    """The scheme, and the depth for which its parameters are made, if it has one."""
-    if name == GATES:
-        if spare_depth:
-            raise BadInput("--spare-depth is for the levelled scheme; gates have no limit on depth")
-        return GATES, 0
-    depth = depth_for(keystream) + spare_depth
-    if name is None and not spare_depth and not (cipher.startswith("lowmc") and depth <= MOST_DEPTH):
-        return GATES, 0
-    if depth > MOST_DEPTH:
-        raise BadInput(f"this needs {depth} levels, and the limit is {MOST_DEPTH}; use --scheme gates")
-    return LEVELLED, depth
 
 
 def named(name: str) -> Scheme:

@@ -10,6 +10,7 @@ from ..files import scratch
 from ..processes import run_all
 from . import client, stored
 from .counter_mode import Message
+from .design import Design
 from .server import Server
 from .stored import Reader
 
@@ -28,8 +29,8 @@ def _apart(work: Callable[[], T]) -> T:
     return run_all({"OpenFHE": guarded}, timeout=None, grace=None)[0]
 
 
-def set_up(setup: client.Setup, secret: Path, server: Path) -> str:
-    return _apart(lambda: client.set_up(setup, secret, server))
+def set_up(design: Design, key: Sequence[int], secret: Path, server: Path) -> str:
+    return _apart(lambda: client.set_up(design, key, secret, server))
 
 
 def transcipher(key: str | Path, inputs: Sequence[str | Path], outputs: Sequence[Path] | None) -> Costs:
@@ -68,17 +69,17 @@ def decrypt(secret: str | Path, results: Sequence[str | Path]) -> list[list[int]
     return _apart(lambda: [client.decrypt(Reader(secret, "secret"), Reader(p, "result")) for p in results])
 
 
-def run_locally(setup: client.Setup, blocks: Sequence[int], only_estimate: bool) -> tuple[list[list[int]], Costs]:
+def run_locally(design: Design, key: Sequence[int], blocks: Sequence[int], only_estimate: bool) -> tuple[list[list[int]], Costs]:
     """Each block's keystream, which is its encryption: what zeros decrypt to with the block as their nonce."""
     with scratch() as folder:
-        secret, key = folder / "secret", folder / "server"
+        secret, server = folder / "secret", folder / "server"
         start = time.perf_counter()
-        name = set_up(setup, secret, key)
-        costs: Costs = {"setup_seconds": time.perf_counter() - start, "key_bytes": key.stat().st_size}
+        name = set_up(design, key, secret, server)
+        costs: Costs = {"setup_seconds": time.perf_counter() - start, "key_bytes": server.stat().st_size}
         inputs = [folder / f"data-{place}" for place in range(len(blocks))]
         for path, block in zip(inputs, blocks, strict=True):
-            stored.write_message(path, name, Message(block, [0] * len(setup.keystream.outputs)))
+            stored.write_message(path, name, Message(block, [0] * len(design.keystream.outputs)))
         outputs = [path.with_suffix(".result") for path in inputs]
-        costs |= transcipher(key, inputs, None if only_estimate else outputs)
-        costs["bytes"] = sum(path.stat().st_size for path in (key, *inputs)) + costs["result_bytes"]
+        costs |= transcipher(server, inputs, None if only_estimate else outputs)
+        costs["bytes"] = sum(path.stat().st_size for path in (server, *inputs)) + costs["result_bytes"]
         return [] if only_estimate else decrypt(secret, outputs), costs
