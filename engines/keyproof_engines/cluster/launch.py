@@ -2,6 +2,7 @@
 
 import ipaddress
 import multiprocessing
+import socket
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -21,10 +22,13 @@ _LOOPBACK = Address("127.0.0.1", 0)
 
 def _bindable(address: Address) -> Address:
     """The address in numbers. Given a wildcard, Dask would look for a route to a public host to name itself."""
-    with listen(address) as trial:
-        host = trial.getsockname()[0]
+    try:
+        host = str(socket.getaddrinfo(address.host, address.port, type=socket.SOCK_STREAM)[0][4][0])
+    except OSError as error:
+        raise BadInput(f"cannot listen on {address}: {error.strerror}") from None
     if ipaddress.ip_address(host).is_unspecified:
         raise BadInput(f"{address} stands for every interface; list the address at which the others reach it")
+    listen(Address(host, address.port)).close()
     return Address(host, address.port)
 
 
