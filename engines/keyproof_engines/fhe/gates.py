@@ -30,10 +30,11 @@ class Gates:
     def load_secret(self, file: Reader) -> None:
         self._key = _deserialize(openfhe.DeserializeLWEPrivateKey, file.pieces("secret-key"))
 
-    def load_server(self, file: Reader) -> Operations:
+    def load_server(self, file: Reader, key_bits: int) -> tuple[list[Ciphertext], Operations]:
         context = self._context
         context.BTKeyLoad(_deserialize(openfhe.DeserializeBinFHEBTKey, file.pieces("evaluation-key")))
-        return {
+        key = [self.from_bytes(file.get(f"key/{place}")) for place in range(key_bits)]
+        return key, {
             XOR: partial(context.EvalBinGate, openfhe.XOR),
             AND: partial(context.EvalBinGate, openfhe.AND),
             NOT: lambda a, _: context.EvalNOT(a),

@@ -31,11 +31,19 @@ class Levelled:
         self._context = openfhe.DeserializeCryptoContextString(file.get("context"), _BINARY)
         self._key = openfhe.DeserializePrivateKeyString(file.get("secret-key"), _BINARY)
 
-    def load_server(self, file: Reader) -> Operations:
+    def load_server(self, file: Reader, key_bits: int) -> tuple[list[Ciphertext], Operations]:
         context = openfhe.DeserializeCryptoContextString(file.get("context"), _BINARY)
         openfhe.DeserializeEvalMultKeyString(file.get("evaluation-key"), _BINARY)
         one = context.MakeCoefPackedPlaintext([1])
-        return {
+        # OpenFHE copies a ciphertext that it has loaded ten times more slowly than one that it has made, and a
+        # sum takes after its first term. So each is added to an exact zero, made under a key that is thrown away.
+        made = context.Encrypt(context.KeyGen().secretKey, one)
+        zero, key = context.EvalSub(made, made), []
+        for place in range(key_bits):
+            bit = self.from_bytes(file.get(f"key/{place}"))
+            zero.SetKeyTag(bit.GetKeyTag())
+            key.append(context.EvalAdd(zero, bit))
+        return key, {
             XOR: context.EvalAdd,
             AND: context.EvalMult,
             NOT: lambda a, _: context.EvalAdd(a, one),

@@ -19,8 +19,8 @@ class Scheme(Protocol):
     def load_secret(self, file: Reader) -> None:
         """After this it can decrypt."""
 
-    def load_server(self, file: Reader) -> Operations:
-        """A function for each kind of gate."""
+    def load_server(self, file: Reader, key_bits: int) -> tuple[list[Ciphertext], Operations]:
+        """The cipher's encrypted key, and a function for each kind of gate."""
 
     def encrypt(self, bit: int) -> Ciphertext: ...
 

@@ -44,8 +44,7 @@ class Server:
     def __init__(self, file: Reader) -> None:
         self._setup, self._keystream = file.setup, file.keystream()
         self._fhe = scheme.of(file)
-        self._operations = self._fhe.load_server(file)
-        self._key = [self._fhe.from_bytes(file.get(f"key/{i}")) for i in range(self._keystream.key_bits)]
+        self._key, self._operations = self._fhe.load_server(file, self._keystream.key_bits)
 
     def estimate(self, messages: Sequence[Message]) -> Estimate:
         """Times each kind of gate here, with these keys. One block stands for all of its length."""
