@@ -1,7 +1,7 @@
 """Stands for keyproof on a worker: `faulty_prover.py FAULT FOLDER KEYPROOF ARGUMENTS...`.
 
-It keeps each part that it makes in FOLDER, named after its fault and windows. A fault that ends in -once strikes only the
-first worker to come.
+It keeps each part that it makes in FOLDER, named after its fault and windows. A fault that ends in -once
+strikes only the first worker to come.
 """
 
 import os
@@ -41,7 +41,9 @@ def blake3(data, chunk=0, root=ROOT):
         return struct.pack("<8I", *compress(IV, halves, 0, PARENT | root))
     chain = IV
     for at in range(0, len(data), 64):
-        chain = compress(chain, data[at : at + 64], chunk, START * (at == 0) | (END | root) * (at + 64 >= len(data)))
+        chain = compress(
+            chain, data[at : at + 64], chunk, START * (at == 0) | (END | root) * (at + 64 >= len(data))
+        )
     return struct.pack("<8I", *chain)
 
 

@@ -64,7 +64,9 @@ class Circuits(unittest.TestCase):
         data = counter_mode.bits_of(bytes.fromhex("6bc1bee22e409f96e93d7e117393172aae2d8a571e"))
         with mock.patch("secrets.randbits", return_value=0xF0F1F2F3F4F5F6F7F8F9FAFBFCFDFEFF):
             message = counter_mode.encrypt(keystream, key, data)
-        self.assertEqual(counter_mode.bytes_of(message.bits).hex(), "874d6191b620e3261bef6864990db6ce9806f66b79")
+        self.assertEqual(
+            counter_mode.bytes_of(message.bits).hex(), "874d6191b620e3261bef6864990db6ce9806f66b79"
+        )
         programs = [decryption(keystream, *block) for block in message.blocks(keystream)]
         self.assertEqual([bit for each in programs for bit in each.run(key, IN_THE_CLEAR)], data)
 

@@ -4,7 +4,7 @@ import asyncio
 
 
 class Batches:
-    """Hands out long runs of windows first, and short ones at the end, so that the workers finish together."""
+    """Hands out long runs of windows first and short ones last, so that the workers finish together."""
 
     def __init__(self, windows: int, workers: int, longest: int) -> None:
         self._waiting = [range(windows)]

@@ -33,7 +33,9 @@ class _Lost(Exception):
 
 
 class _Coordinator:
-    def __init__(self, scheduler: Any, client: Any, job: Job, workers: int, timeout: int, folder: Path) -> None:
+    def __init__(
+        self, scheduler: Any, client: Any, job: Job, workers: int, timeout: int, folder: Path
+    ) -> None:
         self._scheduler, self._client, self._job = scheduler, client, job
         self._workers, self._timeout, self._folder = workers, timeout, folder
         self._batches = Batches(job.windows, workers, _LONGEST_BATCH[job.system])
@@ -61,7 +63,9 @@ class _Coordinator:
             while windows := await self._batches.take():
                 # An impure task gets a new name, so Dask never answers with an earlier attempt's result.
                 task = self._client.submit(worker.prove, content, windows, workers=[address], pure=False)
-                self._store(number, windows, await self._answer(address, self._client.gather(task, direct=True)))
+                self._store(
+                    number, windows, await self._answer(address, self._client.gather(task, direct=True))
+                )
                 self._batches.finish(windows)
         except _Lost as reason:
             self._harvest.lost_workers += 1

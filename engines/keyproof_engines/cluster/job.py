@@ -27,7 +27,11 @@ class Job:
 
 def _call(words: Sequence[str | Path], content: bytes = b"", folder: Path | None = None) -> bytes:
     done = subprocess.run(
-        [keyproof.binary(), *words], input=content, capture_output=True, cwd=folder, preexec_fn=die_with_parent
+        [keyproof.binary(), *words],
+        input=content,
+        capture_output=True,
+        cwd=folder,
+        preexec_fn=die_with_parent,
     )
     if done.returncode:
         raise keyproof.complaint(done.returncode, done.stderr)

@@ -21,7 +21,7 @@ _LOOPBACK = Address("127.0.0.1", 0)
 
 
 def _bindable(address: Address) -> Address:
-    """The address in numbers. Given a wildcard, Dask would look for a route to a public host to name itself."""
+    """The address in numbers. Given a wildcard, Dask would name itself by a route to a public host."""
     try:
         host = str(socket.getaddrinfo(address.host, address.port, type=socket.SOCK_STREAM)[0][4][0])
     except OSError as error:
@@ -58,6 +58,8 @@ def run_locally(job: Job, count: int, threads: int, timeout: int, folder: Path) 
         leader = Peer(Address(_LOOPBACK.host, ports.get()), me.pin)
         worker.run(number, _LOOPBACK, others[number - 1], leader, threads, timeout, folder)
 
-    lead = partial(coordinator.run, job, _LOOPBACK, me, [each.pin for each in others], timeout, folder, announce)
+    lead = partial(
+        coordinator.run, job, _LOOPBACK, me, [each.pin for each in others], timeout, folder, announce
+    )
     with started({worker.name(number): partial(serve, number) for number in range(1, count + 1)}):
         return run_all({"the coordinator": lead}, timeout=None, grace=None)[0]

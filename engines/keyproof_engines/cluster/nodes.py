@@ -16,7 +16,7 @@ T = TypeVar("T")
 TIMED_OUT = (TimeoutError, asyncio.TimeoutError)
 """Two classes, before Python 3.11."""
 
-_SETTINGS = {
+_SETTINGS: dict[str, object] = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
     # The coordinator decides which worker proves what, and when one is lost.
@@ -58,7 +58,7 @@ def url(address: Address) -> str:
 
 
 def run(work: Coroutine[Any, Any, T], timeout: float) -> T:
-    """For a process that ends with its work. Nothing is closed in good order, since a peer could stall that."""
+    """For a process that ends with its work. It closes nothing, since a peer could stall that."""
     # Dask logs the arguments of a task that fails, and ours hold the key.
     logging.disable()
     warnings.simplefilter("ignore")

@@ -26,7 +26,13 @@ def dismiss(dask_worker: nodes.Worker) -> None:
 
 
 def run(
-    number: int, address: Address, me: Identity, coordinator: Peer, threads: int | None, timeout: int, folder: Path
+    number: int,
+    address: Address,
+    me: Identity,
+    coordinator: Peer,
+    threads: int | None,
+    timeout: int,
+    folder: Path,
 ) -> None:
     if threads is not None:
         os.environ["RAYON_NUM_THREADS"] = str(threads)

@@ -31,8 +31,8 @@ Every worker is given the sealed file's key. Use only machines that you trust wi
 On several machines, each makes an identity with `engines/run identity`. All have the same list, with a line
 HOST:PORT CERTIFICATE_FILE for the coordinator and then one for each worker:
 
-  engines/run cluster work --parties list --identity worker.id
-  engines/run cluster prove job --file papers.sealed --parties list --identity coordinator.id -o papers.proof"""
+  engines/run cluster work --parties list --identity bob.identity
+  engines/run cluster prove job --file papers.sealed --parties list --identity alice.identity -o proof"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,17 +52,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     prove.add_argument("--force", action="store_true", help="replace an earlier proof")
     prove.add_argument("--json", action="store_true", help="report as JSON")
     check = prove.add_mutually_exclusive_group(required=True)
-    check.add_argument("--file", metavar="SEALED", help="verify the proof against this file, before writing it")
+    check.add_argument(
+        "--file", metavar="SEALED", help="verify the proof against this file, before writing it"
+    )
     check.add_argument("--no-verify", action="store_true", help="leave that to a later `keyproof verify`")
     where = prove.add_mutually_exclusive_group(required=True)
     where.add_argument("--local", action="store_true", help="start the workers here, on loopback")
     where.add_argument("--parties", metavar="FILE", help=listing)
     prove.add_argument(
-        "--workers", metavar="N", type=options.between(1, MOST_LOCAL_WORKERS), help="with --local: how many (2)"
+        "--workers",
+        metavar="N",
+        type=options.between(1, MOST_LOCAL_WORKERS),
+        help="with --local: how many (2)",
     )
     work.set_defaults(role=_work)
     work.add_argument("--parties", metavar="FILE", required=True, help=listing)
-    for role, threads in ((prove, "with --local: threads for each worker (1)"), (work, "threads (all cores)")):
+    for role, threads in (
+        (prove, "with --local: threads for each worker (1)"),
+        (work, "threads (all cores)"),
+    ):
         role.add_argument("--identity", metavar="FILE", help="with --parties: from `engines/run identity`")
         role.add_argument("--threads", metavar="N", type=options.between(1, 4096), help=threads)
         role.add_argument(
@@ -95,7 +103,9 @@ def _work(arguments: argparse.Namespace) -> None:
 
     peers, me, place = _parties(arguments)
     if place == 0:
-        raise BadInput(f"the first party in {arguments.parties} is the coordinator, which runs `cluster prove`")
+        raise BadInput(
+            f"the first party in {arguments.parties} is the coordinator, which runs `cluster prove`"
+        )
     keyproof.binary()
     launch.work(place, peers, me, arguments.threads, arguments.timeout)
     say("Every window is proved.")

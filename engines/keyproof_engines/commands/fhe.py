@@ -49,7 +49,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _add_setup(setup)
     setup.add_argument("--secret", metavar="FILE", required=True, help="where to write the client's secret")
     setup.add_argument("-o", "--out", metavar="FILE", required=True, help="where to write the server's key")
-    encrypt.add_argument("input", metavar="DATA", help=f"a file or -, of up to {stored.MOST_DATA_BYTES:,} bytes")
+    encrypt.add_argument(
+        "input", metavar="DATA", help=f"a file or -, of up to {stored.MOST_DATA_BYTES:,} bytes"
+    )
     transcipher.add_argument("input", metavar="FILE", help="what `encrypt` wrote")
     transcipher.add_argument("--server-key", metavar="FILE", required=True, help="what `setup -o` wrote")
     goal = transcipher.add_mutually_exclusive_group(required=True)
@@ -61,7 +63,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         step.add_argument("-o", "--out", metavar="FILE", required=True, help=f"where to write {what}")
     for step in (encrypt, transcipher, decrypt):
         step.add_argument("--force", action="store_true", help="replace the output if it exists")
-    for step, work in ((setup, _set_up), (encrypt, _encrypt), (transcipher, _transcipher), (decrypt, _decrypt)):
+    for step, work in (
+        (setup, _set_up),
+        (encrypt, _encrypt),
+        (transcipher, _transcipher),
+        (decrypt, _decrypt),
+    ):
         step.add_argument("--json", action="store_true", help="report as JSON")
         step.set_defaults(step=work)
 

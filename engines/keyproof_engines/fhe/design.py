@@ -27,7 +27,9 @@ def is_lowmc(name: str) -> bool:
     return name.startswith("lowmc")
 
 
-def choose(circuit: Circuit, with_fewest_xors: Callable[[], Circuit], scheme: str | None, spare: int) -> Design:
+def choose(
+    circuit: Circuit, with_fewest_xors: Callable[[], Circuit], scheme: str | None, spare: int
+) -> Design:
     """`with_fewest_xors` takes many seconds for LowMC, which has no use for it on BFV."""
     if scheme == GATES and spare:
         raise BadInput("--spare-depth is for the levelled scheme; gates have no limit on depth")
@@ -40,5 +42,7 @@ def choose(circuit: Circuit, with_fewest_xors: Callable[[], Circuit], scheme: st
         if depth <= MOST_DEPTH:
             return Design(circuit.name, LEVELLED, depth, keystream)
         if is_demanded:
-            raise BadInput(f"this needs {depth} levels or more, and the limit is {MOST_DEPTH}; use --scheme gates")
+            raise BadInput(
+                f"this needs {depth} levels or more, and the limit is {MOST_DEPTH}; use --scheme gates"
+            )
     return Design(circuit.name, GATES, 0, keystream_of(with_fewest_xors()))

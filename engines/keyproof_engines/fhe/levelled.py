@@ -35,8 +35,8 @@ class Levelled:
         context = openfhe.DeserializeCryptoContextString(file.get("context"), _BINARY)
         openfhe.DeserializeEvalMultKeyString(file.get("evaluation-key"), _BINARY)
         one = context.MakeCoefPackedPlaintext([1])
-        # OpenFHE copies a ciphertext that it has loaded ten times more slowly than one that it has made, and a
-        # sum takes after its first term. So each is added to an exact zero, made under a key that is thrown away.
+        # OpenFHE copies a ciphertext that it has loaded ten times more slowly than one that it has made,
+        # and a sum takes after its first term. So each is added to an exact zero, made with a spare key.
         made = context.Encrypt(context.KeyGen().secretKey, one)
         zero, key = context.EvalSub(made, made), []
         for place in range(key_bits):

@@ -74,7 +74,9 @@ class Server:
         with stored.writing(path, "result", self._setup, {"bits": len(message.bits)}) as result:
             place = 0
             for counter, bits in message.blocks(self._keystream):
-                for bit in program.decryption(self._keystream, counter, bits).run(self._key, self._operations):
+                for bit in program.decryption(self._keystream, counter, bits).run(
+                    self._key, self._operations
+                ):
                     result.put(f"bit/{place}", self._fhe.to_bytes(bit))
                     place += 1
 

@@ -69,8 +69,10 @@ def decrypt(secret: str | Path, results: Sequence[str | Path]) -> list[list[int]
     return _apart(lambda: [client.decrypt(Reader(secret, "secret"), Reader(p, "result")) for p in results])
 
 
-def run_locally(design: Design, key: Sequence[int], blocks: Sequence[int], only_estimate: bool) -> tuple[list[list[int]], Costs]:
-    """Each block's keystream, which is its encryption: what zeros decrypt to with the block as their nonce."""
+def run_locally(
+    design: Design, key: Sequence[int], blocks: Sequence[int], only_estimate: bool
+) -> tuple[list[list[int]], Costs]:
+    """Each block's encryption, which is what zeros decrypt to with that block as their nonce."""
     with scratch() as folder:
         secret, server = folder / "secret", folder / "server"
         start = time.perf_counter()
