@@ -1,6 +1,6 @@
-"""What `scripts/bench engines` runs: each cipher on each MPC engine, as a table on standard output.
+"""What `scripts/bench engines` runs: tables for the MPC engines, FHE and the cluster, on standard output.
 
-KEYPROOF_BENCH_ROUNDS is the number of runs, and KEYPROOF_BENCH_ONLY a pattern for the rows' first four cells.
+KEYPROOF_BENCH_ROUNDS is the number of runs, and KEYPROOF_BENCH_ONLY a pattern for the rows' first cells.
 """
 
 import json
@@ -10,8 +10,14 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
+
+import bench_cluster
+import bench_fhe
 
 RUN = Path(__file__).resolve().parent / "run"
 COSTS = {"seconds": ".3f", "cpu_seconds": ".3f", "bytes": ".0f", "rounds": ".0f"}
@@ -59,12 +65,22 @@ def measure(case: Case, rounds: int) -> list[str]:
 
 
 def main() -> None:
-    cases = [case for case in CASES if re.search(os.environ.get("KEYPROOF_BENCH_ONLY", ""), str(case))]
-    if not cases:
+    pattern = os.environ.get("KEYPROOF_BENCH_ONLY", "")
+    rounds = int(os.environ.get("KEYPROOF_BENCH_ROUNDS", "5"))
+    tables: list[tuple[str, Sequence[Any], Callable[[Any, int], list[str]]]] = [
+        (",".join(["engine,cipher,protocol,blocks", *COSTS]), CASES, measure),
+        (bench_fhe.HEADER, bench_fhe.CASES, partial(bench_fhe.measure, run)),
+        (bench_cluster.HEADER, bench_cluster.CASES, partial(bench_cluster.measure, run)),
+    ]
+    gap = ""
+    for header, cases, costs in tables:
+        if chosen := [case for case in cases if re.search(pattern, str(case))]:
+            print(gap + header)
+            gap = "\n"
+            for case in chosen:
+                print(case, *costs(case, rounds), sep=",", flush=True)
+    if not gap:
         sys.exit("KEYPROOF_BENCH_ONLY matches no row")
-    print("engine,cipher,protocol,blocks", *COSTS, sep=",")
-    for case in cases:
-        print(case, *measure(case, int(os.environ.get("KEYPROOF_BENCH_ROUNDS", "5"))), sep=",", flush=True)
 
 
 if __name__ == "__main__":

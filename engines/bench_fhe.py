@@ -1,6 +1,7 @@
 """The table of `fhe`: one block on one thread, once. A run by gates takes up to hours, so it is estimated."""
 
 import json
+import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -20,6 +21,7 @@ CASES = [
 def measure(run: Callable[..., str], case: str, _rounds: int) -> list[str]:
     _, cipher, scheme, figures = case.split(",")
     vector = json.loads((VECTORS / f"{cipher}.json").read_text())["vectors"][-1]
+    os.environ["OMP_NUM_THREADS"] = "1"
     is_run = figures == "measured"
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "key").write_text(vector["key"])

@@ -125,5 +125,7 @@ class Steps(Case):
         self.refuses("fhe encrypt data --secret secret -o data --force", "an input too")
         self.refuses("fhe transcipher ctr --server-key server -o secret --force", "never replaced")
         self.assertEqual(self.read("secret"), secret)
+        self.call("keygen --cipher aes-128 -o aes.key")
+        self.refuses("fhe encrypt data --secret secret -o aes.key --force", "never replaced")
         self.refuses(f"fhe encrypt {self.write('long', bytes(65537))} --secret secret -o out", "the limit")
         self.refuses(f"fhe --cipher {TOY} --key key --spare-depth 36 --local 0", "use --scheme gates")

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -198,11 +199,14 @@ def _decrypt(arguments: argparse.Namespace) -> None:
 
 
 def _check_spares(path: str, *inputs: str) -> None:
-    """Not even --force replaces an input or a secret."""
+    """Not even --force replaces an input or a key."""
     if not os.path.isfile(path):
         return
     if any(os.path.exists(each) and os.path.samefile(path, each) for each in inputs):
         raise BadInput(f"{path} is an input too, so it cannot be the output")
+    with open(path, "rb") as file:
+        if re.search(rb"keyproof-(key|share)|PRIVATE KEY", file.read(100)):
+            raise BadInput(f"{path} is a key, which is never replaced")
     try:
         stored.Reader(path, "secret")
     except BadInput:
