@@ -75,6 +75,8 @@ def write_message(path: Path, setup: str, message: Message) -> None:
 
 class Reader:
     def __init__(self, path: str | Path, kind: str) -> None:
+        if path == "-":
+            raise BadInput("this input must be a file, not -, since it is not read in order")
         self.path = path
         try:
             self._archive = zipfile.ZipFile(path)
