@@ -51,7 +51,9 @@ class Cluster(Case):
 
     def test_local_opens_one_port_for_each_party_and_stays_on_loopback(self):
         command = [sys.executable, ENGINES / "tests/loopback_only.py", *PROVE.split(), "--local"]
-        subprocess.run(command, cwd=self.folder, check=True, timeout=PATIENCE, capture_output=True)
+        command[command.index("job")] = "-"
+        job = (self.folder / "job").read_bytes()
+        subprocess.run(command, input=job, cwd=self.folder, check=True, timeout=PATIENCE, capture_output=True)
         self.check_proof()
         uses = (self.folder / "sockets").read_text().splitlines()
         self.assertEqual({use.split()[1] for use in uses}, {"127.0.0.1"})

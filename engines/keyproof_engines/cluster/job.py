@@ -1,6 +1,7 @@
 """A job, as `keyproof ... --plan` writes it, and the keyproof commands that work on it."""
 
 import json
+import os
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -38,18 +39,30 @@ def _call(words: Sequence[str | Path], content: bytes = b"", folder: Path | None
     return done.stdout
 
 
-def _inspect(path: str | Path, content: bytes = b"") -> dict[str, Any]:
+def _inspect(path: Path) -> dict[str, Any]:
     try:
-        return dict(json.loads(_call(["inspect", "--json", path], content)))
+        return dict(json.loads(_call(["inspect", "--json", path])))
     except Failure as failure:
         raise BadInput(str(failure)) from None
+
+
+def _inspect_copy(content: bytes) -> dict[str, Any]:
+    """keyproof reads a job twice to inspect it, which no pipe allows. This copy is only in memory."""
+    if not hasattr(os, "memfd_create"):
+        raise BadInput("on this system the job must be a file, not a pipe")
+    with open(os.memfd_create("job"), "wb") as file:
+        file.write(content)
+        file.flush()
+        return _inspect(Path(f"/proc/{os.getpid()}/fd/{file.fileno()}"))
 
 
 def read(path: str) -> Job:
     content = read_bytes(path, MOST_JOB_BYTES)
     if not content.startswith(JOB_MAGIC):
         raise BadInput(f"{path} is not a job: `keyproof prove excerpt` or `disclose` writes one, with --plan")
-    about = _inspect(path if path == "-" else Path(path).absolute(), content)
+    about = (
+        _inspect(Path(path).absolute()) if path != "-" and os.path.isfile(path) else _inspect_copy(content)
+    )
     return Job(content, about["windows"], about["system"], about.get("identity"))
 
 
