@@ -95,6 +95,11 @@ class Steps(Case):
         self.refuses(f"fhe decrypt result --secret {forged} -o out", "does not decrypt")
         self.assertFalse((self.folder / "out").exists())
 
+    def test_each_encryption_warns_of_a_weak_cipher(self):
+        command = self.start("fhe encrypt data --secret secret -o again")
+        self.assertIn(f"warning: {TOY} has too few rounds", command.communicate()[1])
+        self.assertEqual(command.returncode, 0)
+
     def test_each_encryption_has_a_new_nonce(self):
         self.call("fhe encrypt data --secret secret -o again")
         first, second = self.members("ctr"), self.members("again")

@@ -155,7 +155,8 @@ def _set_up(arguments: argparse.Namespace) -> None:
             raise BadInput(f"counter mode needs a cipher with a key, and {circuit.name} has none")
         key, chosen = _key(file, circuit), _design(arguments, circuit)
         counter_mode.check_counter(chosen.keystream)
-        steps.set_up(chosen, key, secret, server)
+        warning = ciphers.full_name(circuit.name)[1] if arguments.cipher else ""
+        steps.set_up(replace(chosen, warning=warning), key, secret, server)
     count = os.path.getsize(arguments.out)
     words = f"Wrote {arguments.secret}, to keep, and {arguments.out} ({size(count)}), for the server."
     _report(arguments, words, {"cipher": chosen.cipher, "scheme": chosen.scheme, "bytes": count})

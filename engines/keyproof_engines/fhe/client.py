@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import BadInput
+from ..errors import BadInput, say
 from . import counter_mode, scheme, stored
 from .design import Design
 from .stored import Reader
@@ -15,6 +15,7 @@ def set_up(design: Design, key: Sequence[int], secret_path: Path, server_path: P
     name, keystream = secrets.token_hex(16), design.keystream
     fields: dict[str, str | int] = {
         "cipher": design.cipher,
+        "warning": design.warning,
         "scheme": design.scheme,
         "key_bits": keystream.key_bits,
         "counter_bits": keystream.counter_bits,
@@ -34,6 +35,8 @@ def set_up(design: Design, key: Sequence[int], secret_path: Path, server_path: P
 
 
 def encrypt(secret: Reader, data: bytes, path: Path) -> None:
+    if warning := secret.text("warning", "(?s).*"):
+        say(f"{warning}\nwarning: do not encrypt real secrets with this cipher")
     keystream, key = secret.keystream(), list(secret.get("key"))
     if len(key) != keystream.key_bits or max(key) > 1:
         raise secret.damaged()

@@ -21,6 +21,8 @@ class Design:
     depth: int
     """The levels that BFV's parameters must allow."""
     keystream: Keystream = field(repr=False)
+    warning: str = ""
+    """What keyproof says of a weak cipher. Every encryption repeats it."""
 
 
 def is_lowmc(name: str) -> bool:

@@ -1,5 +1,7 @@
 """Runs the steps, each in a process of its own, since OpenFHE can neither be interrupted nor fail safely."""
 
+import os
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -73,8 +75,9 @@ def run_locally(
     design: Design, key: Sequence[int], blocks: Sequence[int], only_estimate: bool
 ) -> tuple[list[list[int]], Costs]:
     """Each block's encryption, which is what zeros decrypt to with that block as their nonce."""
-    with scratch() as folder:
-        secret, server = folder / "secret", folder / "server"
+    # The secret's file has no name, so not even SIGKILL leaves the keys behind.
+    with scratch() as folder, tempfile.TemporaryFile() as unnamed:
+        secret, server = Path(f"/proc/{os.getpid()}/fd/{unnamed.fileno()}"), folder / "server"
         start = time.perf_counter()
         name = set_up(design, key, secret, server)
         costs: Costs = {"setup_seconds": time.perf_counter() - start, "key_bytes": server.stat().st_size}
