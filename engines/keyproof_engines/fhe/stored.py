@@ -3,7 +3,7 @@
 Its member `about.json` has `format` ("keyproof-fhe"), `version`, `kind`, and `setup`, a random name that
 the files of one setup share. The rest depends on the kind:
 
-- "secret" and "server" have `cipher`, any `warning` about it, `scheme`, `key_bits` and `counter_bits`, and the
+- "secret" and "server" have `cipher`, its `warning`, `scheme`, `key_bits` and `counter_bits`, and the
   members `gates` (a kind and two wires for each) and `outputs`, as little-endian u32. A secret has the
   cipher's `key`, a byte for each bit, and OpenFHE's `secret-key`. A server's has `evaluation-key`, and
   `key/N` for each encrypted bit. On BFV both have OpenFHE's `context`.
