@@ -149,7 +149,9 @@ fn examine(head: &ProofHead, proof: ProofReader) -> Result<Verified, Refusal> {
 
     let file_identity = match kind {
         StatementKind::Openssl => openssl::identity(&file, &Reporter).ok(),
-        StatementKind::Age => age::summary(&file, &Reporter).ok().map(|file| file.identity),
+        StatementKind::Age => age::summary(&file, &Reporter)
+            .ok()
+            .map(|file| file.identity),
         _ => SealedFile::read(file).ok().map(|file| file.identity()),
     };
     // A sealed file that cannot be read, such as one that is cut off, may yet be the right one.
