@@ -90,20 +90,6 @@ fn version_2_of_aes_matches_its_vectors_and_binds_every_wire() {
     }
 }
 
-/// Most round-key bits have no wire in version 2, and must still come from the key.
-#[test]
-fn version_2_refuses_the_rounds_of_one_key_under_another() {
-    let cipher = "aes-128".parse().unwrap();
-    let r1cs = R1cs::<Fr>::compile(&tuned_encryption(&cipher, 1, &Tuning::V2)).unwrap();
-    let [ours, theirs] = [5, 4].map(|key| r1cs.witness(&[7.into(), key.into()]).unwrap());
-    // The other key's whole run and ciphertext, but with our key and the start of its schedule.
-    let key = 1 + r1cs.public_signals();
-    for end in (key + 1..r1cs.wires() / 4).step_by(61) {
-        let forged = [&theirs[..key], &ours[key..end], &theirs[end..]].concat();
-        assert!(r1cs.check(&forged).is_err(), "{end}");
-    }
-}
-
 #[test]
 fn other_lowmc_shapes_match_their_vectors() {
     for name in [

@@ -106,7 +106,7 @@ fn version_2_finds_an_sbox_whose_outputs_are_mixed_with_a_key() {
 #[test]
 fn regrouping_keeps_the_function_of_random_sums() {
     let sbox = Circuit::from_bristol(include_str!("mixed_outputs.txt")).unwrap();
-    let random = &mut seeded(12);
+    let (random, mut regrouped) = (&mut seeded(12), 0);
     for _ in 0..40 {
         // Two S-boxes feed random sums, of which some are read again and some are outputs.
         let mut gates = Gates(Circuit::new(&[8, 8]), Vec::new());
@@ -130,6 +130,8 @@ fn regrouping_keeps_the_function_of_random_sums() {
         }
         circuit.output(bits.split_off(26));
         let netlist = circuit.to_vole_netlist("sums", &Tuning::V2);
+        let released = circuit.to_vole_netlist("sums", &Tuning::V1);
+        regrouped += usize::from(byte_tables(&netlist) > byte_tables(&released));
         for _ in 0..16 {
             let inputs = random_inputs(&circuit, random);
             let found = netlist.evaluate::<Fr>(&inputs).unwrap();
@@ -139,6 +141,7 @@ fn regrouping_keeps_the_function_of_random_sums() {
             );
         }
     }
+    assert!(regrouped > 0, "no sample needed regrouping");
 }
 
 /// Copies gates into a circuit, and lists the ANDs.

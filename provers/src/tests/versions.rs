@@ -147,8 +147,8 @@ fn version_2_of_aes_and_of_the_importer_is_pinned() {
 }
 
 #[test]
-fn version_2_keeps_the_halo2_circuit_of_a_cipher() {
-    let statement = Statement::new(StatementKind::Block, &"lowmc-16-16-4-3".parse().unwrap());
+fn version_2_keeps_the_halo2_circuit_of_aes() {
+    let statement = Statement::new(StatementKind::Block, &"aes-128".parse().unwrap());
     let both = first_and(2).map(|v| statement.as_ref().unwrap().clone().with_circuit_version(v));
     let [first, second] = both.each_ref().map(halo2::circuit_digest);
     assert_eq!(first, second);
