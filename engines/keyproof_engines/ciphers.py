@@ -27,8 +27,9 @@ class Choice:
 def full_name(name: str) -> tuple[str, str]:
     """The name without keyproof's abbreviations, and any warning that it has about the cipher."""
     name = name.strip().lower()
-    if prfs.find(name):
-        return name, ""
+    if prf := prfs.find(name):
+        is_weak = isinstance(prf, prfs.Legendre) and prf.prime.bit_length() < 256
+        return name, "warning: with a prime under 256 bits, the key may be found from outputs" * is_weak
     try:
         made = keyproof.call("keygen", f"--cipher={name}", "-o", "-")
     except BadInput:

@@ -1,6 +1,7 @@
 """One party's run, from the greeting to the farewell; and all the parties at once on loopback."""
 
 import asyncio
+import hashlib
 import json
 import os
 import socket
@@ -113,7 +114,9 @@ async def _greet(mesh: Mesh, engine: Engine, inputs: Inputs) -> Roles:
     """Nothing that depends on a secret is sent until every party has passed these checks."""
     task = f"{engine.task} among {len(mesh.peers)}"
     label = inputs.share and astuple(inputs.share.label)
-    greeting = json.dumps({"task": task, "share": label, "blocks": len(inputs.blocks)})
+    # A party's place in the list decides what its shares mean.
+    order = hashlib.sha256(b"".join(peer.certificate for peer in mesh.peers)).hexdigest()
+    greeting = json.dumps({"task": task, "order": order, "share": label, "blocks": len(inputs.blocks)})
     labels: dict[int, Label] = {}
     blocks: dict[int, int] = {}
     for party, payload in enumerate(await mesh.exchange(GREETING, greeting.encode())):
@@ -124,6 +127,8 @@ async def _greet(mesh: Mesh, engine: Engine, inputs: Inputs) -> Roles:
         match theirs:
             case {"task": str(other)} if other != task:
                 raise BadInput(f"party {party + 1} has another circuit or protocol: {other!a}, not {task!a}")
+            case {"task": str()} if theirs.get("order") != order:
+                raise BadInput(f"party {party + 1} lists other parties, or lists them in another order")
             case {"task": str(), "share": [int(index), int(count), str(split)], "blocks": int(blocks_held)}:
                 labels[party] = Label(index, count, split)
             case {"task": str(), "share": None, "blocks": int(blocks_held)}:

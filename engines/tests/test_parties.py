@@ -80,6 +80,19 @@ class Apart(Parties):
         for command in list(map(self.start, [f"{first} --protocol cube", *rest])):
             self.assertIn("has another circuit or protocol", self.finish(command, status=2))
 
+    def test_lists_must_be_in_the_same_order(self):
+        *rest, last = self.lines("shared")
+        first, second, third = (self.folder / "parties").read_text().splitlines(keepends=True)
+        self.write("swapped", second + first + third)
+        for command in list(map(self.start, [*rest, last.replace("parties parties", "parties swapped")])):
+            self.assertIn("in another order", self.finish(command, status=2))
+
+    def test_a_small_legendre_prime_draws_a_warning(self):
+        self.write("small", "5")
+        for name, is_weak in [("legendre-bit-1099511627689", True), ("legendre-bit", False)]:
+            _, stderr = self.start(f"clear --cipher {name} --key small 1").communicate(timeout=PATIENCE)
+            self.assertEqual("warning: with a prime" in stderr, is_weak, stderr)
+
     def test_two_parties_cannot_share(self):
         self.refuses(f"{MIMC} {self.list_parties(2)[0]} --key mimc.key", "needs 3 to 9 parties")
 
