@@ -11,7 +11,6 @@ use zeroize::Zeroizing;
 
 use super::kind::KEY_MAGIC as MAGIC;
 use super::secret_text::{self, meaningful_lines};
-use super::source::MAX_SECRET_BYTES as MAX_BYTES;
 use crate::{Error, Existing, FileKind, Output, Source};
 
 const FIELDS: &str = "it needs one \"cipher:\" line and one \"key:\" line";
@@ -240,11 +239,11 @@ fn decode(bytes: &[u8]) -> Option<Zeroizing<String>> {
 }
 
 pub(crate) fn read_secret(path: &Path) -> Result<Zeroizing<Vec<u8>>, Error> {
-    let bytes = Source::path(path).start()?;
-    if bytes.len() > MAX_BYTES {
+    let (bytes, limit) = (Source::path(path).start()?, Source::MAX_SECRET_BYTES);
+    if bytes.len() > limit {
         let path = path.display();
         return Err(Error::Usage(format!(
-            "{path} is over {MAX_BYTES} bytes, too long for a secret"
+            "{path} is over {limit} bytes, too long for a secret"
         )));
     }
     Ok(bytes)

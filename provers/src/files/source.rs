@@ -10,9 +10,6 @@ use zeroize::Zeroizing;
 
 use crate::{Error, Progress, Unit};
 
-/// The longest key or passphrase file.
-pub(super) const MAX_SECRET_BYTES: usize = 1 << 16;
-
 trait Stream: Read + Seek + Send {}
 
 impl<T: Read + Seek + Send> Stream for T {}
@@ -39,6 +36,10 @@ impl fmt::Debug for Source {
 }
 
 impl Source {
+    /// The longest key or passphrase file.
+    #[doc(hidden)]
+    pub const MAX_SECRET_BYTES: usize = 1 << 16;
+
     /// The file at this path, which is opened when it is read.
     pub fn path(path: impl AsRef<Path>) -> Self {
         Self {
@@ -78,8 +79,8 @@ impl Source {
     /// never moves, so that one wipe removes every copy.
     #[doc(hidden)]
     pub fn start(&self) -> Result<Zeroizing<Vec<u8>>, Error> {
-        let mut bytes = Zeroizing::new(Vec::with_capacity(2 * MAX_SECRET_BYTES));
-        let mut pass = self.open_at(0)?.take(MAX_SECRET_BYTES as u64 + 1);
+        let mut bytes = Zeroizing::new(Vec::with_capacity(2 * Self::MAX_SECRET_BYTES));
+        let mut pass = self.open_at(0)?.take(Self::MAX_SECRET_BYTES as u64 + 1);
         pass.read_to_end(&mut bytes).map_err(self.failed())?;
         Ok(bytes)
     }

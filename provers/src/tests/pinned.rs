@@ -1,23 +1,28 @@
-//! Holds every circuit to its digest in `tests/fixtures/v1/circuits.txt`. If one of these tests
+//! Holds every circuit to its digest in a `circuits.txt` of `tests/fixtures`. If one of these tests
 //! fails, users' setups and proofs would too: restore the circuit, and add the change as a new
 //! version beside it.
 
 use std::collections::HashMap;
 
-use keyproof_ciphers::Cipher;
 use keyproof_ciphers::modes::MacMode;
+use keyproof_ciphers::{Cipher, Permutation};
 use keyproof_gadgets::boolean::Circuit;
+use keyproof_gadgets::vole::Lowering;
 use rayon::prelude::*;
 
 use crate::groth16::Curve;
 use crate::systems::halo2;
-use crate::{Statement, StatementKind, System};
+use crate::{CircuitVersion, Statement, StatementKind, System};
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/v1");
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures");
 
 fn digest(statement: &Statement, system: System) -> blake3::Hash {
     if system == System::Halo2 {
         return halo2::circuit_digest(statement);
+    }
+    if system == System::Vole {
+        let program = Lowering::default().compile(&statement.netlist().unwrap());
+        return program.unwrap().digest().into();
     }
     let mut hasher = std::io::BufWriter::new(blake3::Hasher::new());
     statement.r1cs(system).unwrap().write(&mut hasher).unwrap();
@@ -25,7 +30,15 @@ fn digest(statement: &Statement, system: System) -> blake3::Hash {
 }
 
 fn assert_pinned(statements: impl IntoIterator<Item = Statement>, systems: &[System]) {
-    let text = std::fs::read_to_string(format!("{FIXTURES}/circuits.txt")).unwrap();
+    assert_pinned_in("v1", statements, systems);
+}
+
+fn assert_pinned_in(
+    folder: &str,
+    statements: impl IntoIterator<Item = Statement>,
+    systems: &[System],
+) {
+    let text = std::fs::read_to_string(format!("{FIXTURES}/{folder}/circuits.txt")).unwrap();
     let pinned: HashMap<_, _> = (text.lines().filter_map(|line| line.split_once("  ")))
         .map(|(digest, name)| (name, digest))
         .collect();
@@ -107,8 +120,29 @@ fn macs_and_functions() {
         );
     }
     for name in ["adder.txt", "sbox.txt", "lowmc.txt"] {
-        let text = std::fs::read_to_string(format!("{FIXTURES}/{name}")).unwrap();
+        let text = std::fs::read_to_string(format!("{FIXTURES}/v1/{name}")).unwrap();
         statements.push(Statement::circuit(&Circuit::from_bristol(&text).unwrap(), &[0]).unwrap());
     }
     assert_pinned(statements, &ALL);
+}
+
+fn further_designs() -> impl Iterator<Item = Statement> {
+    let block = |cipher| Statement::new(StatementKind::Block, &cipher).unwrap();
+    let keyless = Permutation::FURTHER.iter().copied();
+    (Cipher::further().map(block)).chain(keyless.map(Statement::permutation))
+}
+
+#[test]
+#[ignore = "second tier"]
+fn further_designs_for_groth16_and_vole() {
+    let second = CircuitVersion::new(2).unwrap();
+    let both =
+        further_designs().flat_map(|first| [first.clone().with_circuit_version(second), first]);
+    assert_pinned_in("further", both, &[GROTH16[1], System::Vole]);
+}
+
+#[test]
+#[ignore = "second tier"]
+fn further_designs_for_halo2() {
+    assert_pinned_in("further", further_designs(), &[System::Halo2]);
 }

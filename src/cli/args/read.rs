@@ -10,8 +10,6 @@ use zeroize::Zeroizing;
 
 use crate::cli::{Failure, Outcome};
 
-const MAX_SECRET_BYTES: usize = 1 << 16;
-
 /// Reads a whole file, and refuses one over `limit` bytes.
 pub fn read_bytes(path: &Path, limit: u64) -> Outcome<Vec<u8>> {
     let (file, mut bytes) = (host::open(path).map_err(Error::io(path))?, Vec::new());
@@ -45,10 +43,11 @@ pub fn read_secret_file(option: &str, path: &Path) -> Outcome<Zeroizing<Vec<u8>>
         Error::Io { source, .. } => Failure::usage(format!("cannot read {file}: {source}")),
         other => other.into(),
     })?;
-    match bytes.len() <= MAX_SECRET_BYTES {
+    let limit = Source::MAX_SECRET_BYTES;
+    match bytes.len() <= limit {
         true => Ok(bytes),
         false => Err(Failure::usage(format!(
-            "{file} is too long for a secret; the limit is {MAX_SECRET_BYTES} bytes"
+            "{file} is too long for a secret; the limit is {limit} bytes"
         ))),
     }
 }
