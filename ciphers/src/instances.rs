@@ -94,8 +94,15 @@ impl Cipher {
     }
 
     /// What to tell whoever uses an unlisted LowMC instance that has too few rounds for its
-    /// designers' v3 formula. A listed one has its [`status`](Self::status).
+    /// designers' v3 formula, or a design whose pairs anyone can find a key for. A listed one has
+    /// its [`status`](Self::status).
     pub fn warning(&self) -> Option<String> {
+        if matches!(self.algorithm(), Algorithm::Candidate(own) if own.design == Design::TinyJambu)
+        {
+            return Some(format!(
+                "{self} is not safe as a block cipher: for some pairs of blocks, anyone can work out a key"
+            ));
+        }
         let (None, Algorithm::LowMc(lowmc)) = (self.entry(), self.algorithm()) else {
             return None;
         };
@@ -107,7 +114,7 @@ impl Cipher {
         if let Algorithm::Candidate(candidate) = self.algorithm() {
             return match candidate.design {
                 Design::TweGift64 => {
-                    "here to compare costs; the key's last byte holds the 4-bit tweak, and its high half is not read"
+                    "here to compare costs; a block has only 64 bits; the key's last byte holds the 4-bit tweak, and its high half is not read"
                 }
                 Design::Clyde128 => "here to compare costs; the key's second half is the tweak",
                 Design::Skinny128 => "here to compare costs; the key is the whole tweakey",

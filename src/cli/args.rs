@@ -24,7 +24,7 @@ pub use read::{
     read_secret_value, read_text,
 };
 pub use selection::SelectionArgs;
-pub use tags::{parse_gcm_nonce, parse_gcm_tag, parse_hmac_tag};
+pub use tags::{is_ascon_nonce, parse_gcm_nonce, parse_gcm_tag, parse_hmac_tag};
 
 /// The cipher of new keys.
 pub const SEALING_DEFAULT: &str = "aes-256";
@@ -87,7 +87,7 @@ pub struct SecretArgs {
     #[arg(long, group = "secret")]
     passphrase: bool,
     /// Read the passphrase from a file
-    #[arg(long, value_name = "FILE", group = "secret", value_parser = stream::input(), value_parser = stream::input())]
+    #[arg(long, value_name = "FILE", group = "secret", value_parser = stream::input())]
     passphrase_file: Option<PathBuf>,
     /// The cipher, when a key file does not name it
     #[arg(long)]
@@ -288,12 +288,19 @@ impl StatementArgs {
         }
     }
 
-    /// `block` stands for one run of any function, as it does for a permutation.
-    fn of_function(&self, kind: StatementKind, function: Function) -> Outcome<Statement> {
-        match (kind, function) {
-            _ if self.mode.is_some() || self.describe_a_circuit() => Err(Failure::usage(format!(
+    pub fn check_options_of(&self, function: Function) -> Outcome {
+        match self.mode.is_some() || self.describe_a_circuit() {
+            true => Err(Failure::usage(format!(
                 "{function} takes no --mode, FILE, --secret, --msb-first or --top"
             ))),
+            false => Ok(()),
+        }
+    }
+
+    /// `block` stands for one run of any function, as it does for a permutation.
+    fn of_function(&self, kind: StatementKind, function: Function) -> Outcome<Statement> {
+        self.check_options_of(function)?;
+        match (kind, function) {
             (StatementKind::Block | StatementKind::Function, _)
             | (StatementKind::Mac, Function::HmacSha256)
             | (StatementKind::Aead, Function::Aes128Gcm | Function::Aes256Gcm) => {

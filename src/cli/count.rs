@@ -3,7 +3,7 @@ mod paper;
 mod ranking;
 mod row;
 
-use keyproof::ciphers::{Function, Primitive};
+use keyproof::ciphers::{Function, Length, Primitive};
 use keyproof::gadgets::boolean::Circuit;
 use keyproof::gadgets::plonkish::Layout;
 use keyproof::provers::{Statement, StatementKind, System};
@@ -61,7 +61,11 @@ pub fn run(mut args: Args, ui: &Ui) -> Outcome {
     ) {
         args.options.cipher.get_or_insert("lowmc".parse()?);
     }
-    let statement = args.options.statement(args.statement, &args.version, ui)?;
+    let proved = proved(&args)?;
+    let statement = match &proved {
+        Some(proved) => proved.clone(),
+        None => args.options.statement(args.statement, &args.version, ui)?,
+    };
     let mut counts = match args.system {
         Arithmetisation::R1cs => r1cs(&statement, args.options.r1cs_system(&statement)?)?,
         _ if args.options.curve.is_some() => {
@@ -70,10 +74,12 @@ pub fn run(mut args: Args, ui: &Ui) -> Outcome {
             ));
         }
         Arithmetisation::Plonkish => plonkish(&statement)?,
-        Arithmetisation::Vole => vole(&proved(&args, &statement)?, System::Vole)?,
-        Arithmetisation::VoleSmall => vole(&proved(&args, &statement)?, System::VoleSmall)?,
+        Arithmetisation::Vole => vole(&statement, System::Vole)?,
+        Arithmetisation::VoleSmall => vole(&statement, System::VoleSmall)?,
     };
-    if let Some(gates) = gates(&statement, &args.options)? {
+    if proved.is_none()
+        && let Some(gates) = gates(&statement, &args.options)?
+    {
         counts["ands"] = gates.ands().into();
         counts["xors"] = gates.xors().into();
         counts["and_depth"] = gates.and_depth().into();
@@ -93,20 +99,25 @@ pub fn run(mut args: Args, ui: &Ui) -> Outcome {
     ui.report(lines, details)
 }
 
-/// What `prove` would prove. For HMAC and GCM that is not one run of the bare function.
-fn proved(args: &Args, statement: &Statement) -> Outcome<Statement> {
-    let (StatementKind::Mac | StatementKind::Aead, Some(Primitive::Function(function))) =
-        (args.statement, &args.options.cipher)
+/// What `prove` proves of HMAC and GCM on VOLE, which is not one run of the bare function.
+fn proved(args: &Args) -> Outcome<Option<Statement>> {
+    use Arithmetisation::{Vole, VoleSmall};
+    use Function::{Aes128Gcm, Aes256Gcm, HmacSha256};
+    let (Vole | VoleSmall, Some(Primitive::Function(function))) =
+        (args.system, &args.options.cipher)
     else {
-        return Ok(statement.clone());
+        return Ok(None);
     };
-    let shape = args.options.lengths.shape(*function)?;
-    let bytes = |input: usize| shape.inputs()[input] as u64;
-    let proved = match function {
-        Function::HmacSha256 => Statement::hmac(bytes(1)),
-        _ => Statement::gcm(shape.inputs()[0], bytes(2), bytes(3)),
+    args.options.check_options_of(*function)?;
+    let length = args.options.lengths.of(*function)?;
+    let gcm = |key_bytes| Statement::gcm(key_bytes, length(Length::Data), length(Length::Message));
+    let proved = match (args.statement, function) {
+        (StatementKind::Mac, HmacSha256) => Statement::hmac(length(Length::Message)),
+        (StatementKind::Aead, Aes128Gcm) => gcm(16),
+        (StatementKind::Aead, Aes256Gcm) => gcm(32),
+        _ => return Ok(None),
     };
-    Ok(proved?.with_circuit_version(args.version.version()))
+    Ok(Some(proved?.with_circuit_version(args.version.version())))
 }
 
 /// Whether the statement is about a cipher that could take another block under the same key.

@@ -90,7 +90,7 @@ enum Command {
     },
     /// You hold a key under which this message has this tag
     Mac(mac::Args),
-    /// Part of a file from `openssl enc -aes-128-cbc` or `-aes-256-cbc` is this text
+    /// Part of a file from `openssl enc`, with AES in CBC mode, is this text
     #[command(
         after_help = "Example:\n  keyproof prove openssl insurance.aes256 --cipher aes-256 --passphrase-file pass.txt --kdf md5 --range 16..80 -o quote.proof"
     )]

@@ -191,9 +191,27 @@ fn say(kind: &str, message: &str) {
     _ = writeln!(io::stderr(), "{kind}: {}", escape::line(message));
 }
 
+/// Whether the complaint is about a stray value, which may be what someone typed after `--passphrase`.
+fn may_quote_a_passphrase(error: &clap::Error) -> bool {
+    use clap::error::{ContextKind, ErrorKind};
+    let blamed = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+    let blamed = blamed.unwrap_or_default();
+    match error.kind() {
+        ErrorKind::TooManyValues => blamed == "--passphrase",
+        ErrorKind::UnknownArgument => {
+            !blamed.starts_with('-') && std::env::args_os().any(|word| word == "--passphrase")
+        }
+        _ => false,
+    }
+}
+
 /// Prints clap's complaint, which may quote an argument.
 pub fn usage_error(error: &clap::Error, json: bool) -> ExitCode {
-    let text = error.render().to_string();
+    let text = match may_quote_a_passphrase(error) {
+        true => "error: there is an argument too many. --passphrase takes no value, since others can see \
+                 arguments: it asks for one, and --passphrase-file reads one".to_owned(),
+        false => error.render().to_string(),
+    };
     let complaint = text.split("\n\n").next().unwrap_or_default();
     _ = Ui::new(json, false).report(
         [""; 0],

@@ -12,8 +12,8 @@ use serde_json::json;
 
 use super::args::stream;
 use super::args::{
-    ChallengeArgs, CircuitArgs, indexed, parse_bits, parse_block, parse_gcm_nonce, parse_gcm_tag,
-    parse_hmac_tag, parse_range, read_bytes, warn_about,
+    ChallengeArgs, CircuitArgs, indexed, is_ascon_nonce, parse_bits, parse_block, parse_gcm_nonce,
+    parse_gcm_tag, parse_hmac_tag, parse_range, read_bytes, warn_about,
 };
 use super::output::{self, Content};
 use super::verdict::{self, counted};
@@ -151,7 +151,9 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
     let circuit = circuit_file
         .map(|path| args.format.read(path))
         .transpose()?;
-    let is_gcm = verdict::is_gcm(proof.statement());
+    // If the verifier names a block cipher, its values are that cipher's, whatever the proof is about.
+    let is_gcm = named.is_none() && verdict::is_gcm(proof.statement());
+    let is_hmac = named.is_none() && proof.statement().hmac_bytes().is_some();
     let data_limit = match is_gcm {
         true => Statement::MAX_GCM_DATA_BYTES,
         false => Statement::MAX_AEAD_BYTES,
@@ -170,12 +172,17 @@ fn verify(args: &Args, ui: &Ui) -> Outcome {
             .transpose()
     };
     let nonce = match &expected.nonce {
+        Some(text) if is_gcm && expected.cipher.is_none() && is_ascon_nonce(text) => {
+            let reason =
+                "it is about AES-GCM with a nonce of 96 bits, and this is a nonce of 128 bits";
+            return Err(Error::Rejected(reason.into()).into());
+        }
         Some(text) if is_gcm => Some(Value::from_be_bytes(&parse_gcm_nonce(text)?)),
         text => block("--nonce", text)?,
     };
     let tag = match &expected.tag {
         Some(text) if is_gcm => Some(Value::from_be_bytes(&parse_gcm_tag(text)?)),
-        Some(text) if proof.statement().hmac_bytes().is_some() => Some(parse_hmac_tag(text)?),
+        Some(text) if is_hmac => Some(parse_hmac_tag(text)?),
         text => block("--tag", text)?,
     };
     if kind == StatementKind::Disclosure && expected.out.as_deref().is_some_and(stream::is_stream) {

@@ -241,13 +241,13 @@ fn a_later_version_of_any_file_asks_for_an_upgrade() {
 }
 
 /// A job of one release may meet the workers of another, and their parts its assembler.
-fn check_stored_job(cipher: &str) {
+fn check_stored_job(cipher: &str, windows: usize) {
     let (sandbox, folder) = (copy(), repository("tests/fixtures/jobs"));
     for kind in ["job", "part"] {
         let stored = std::fs::read(folder.join(format!("{cipher}.{kind}")));
         sandbox.write(kind, stored.unwrap());
     }
-    sandbox.ok("windows prove job --window 0..1 -o fresh");
+    sandbox.ok(&format!("windows prove job --window 0..{windows} -o fresh"));
     for part in ["part", "fresh"] {
         sandbox.ok(&format!("windows assemble job {part} --force -o proof"));
         let shown = sandbox.ok(&format!(
@@ -259,11 +259,11 @@ fn check_stored_job(cipher: &str) {
 
 #[test]
 fn a_stored_job_is_proved_and_its_stored_part_assembled() {
-    check_stored_job("aes-256");
+    check_stored_job("aes-256", 1);
 }
 
 #[test]
 #[ignore = "second tier"]
 fn a_stored_job_for_halo2_is_proved_and_its_stored_part_assembled() {
-    check_stored_job("mimc5-pallas");
+    check_stored_job("mimc5-pallas", 3);
 }

@@ -119,7 +119,10 @@ fn an_hmac_proof_holds_for_its_own_claim_alone() {
             "needs --cipher",
         ),
         (
-            format!("verify p --cipher aes-128 --file message --tag {TAG}"),
+            format!(
+                "verify p --cipher aes-128 --file message --tag {}",
+                &TAG[..32]
+            ),
             1,
             "--cipher",
         ),
@@ -170,6 +173,8 @@ fn a_gcm_proof_holds_for_its_own_claim_alone() {
     sandbox.write("wrong", "11".repeat(32));
     sandbox.write("zeros", [0; 60]);
     let [nonce, tag] = ["nonce", "tag"].map(|field| digits(vector, field));
+    let tagged = [sandbox.read("ciphertext"), hex::decode(tag).unwrap()];
+    sandbox.write("tagged", tagged.concat());
     let (claim, prove) = (
         format!("--nonce {nonce} --tag {tag}"),
         "prove aead --cipher aes-256-gcm",
@@ -214,8 +219,18 @@ fn a_gcm_proof_holds_for_its_own_claim_alone() {
         (format!("{verify} {claim} --range 0..1"), 1, "no bearing"),
         (
             format!("{verify} --nonce 00000000{nonce} --tag {tag}"),
+            1,
+            "nonce of 128 bits",
+        ),
+        (
+            format!("{verify} --cipher aes-256-gcm --nonce 00000000{nonce} --tag {tag}"),
             2,
             "nonce of 128 bits",
+        ),
+        (
+            format!("prove aead --cipher aes-256-gcm tagged --ad ad --key key {claim} -o q"),
+            1,
+            "ends with the tag",
         ),
         (
             format!("{verify} --nonce 00{} --tag {tag}", &nonce[2..]),
@@ -236,5 +251,41 @@ fn a_gcm_proof_holds_for_its_own_claim_alone() {
         ),
     ] {
         sandbox.fails(&line, status, cause);
+    }
+}
+
+#[test]
+fn count_takes_the_lengths_that_prove_takes() {
+    let sandbox = Sandbox::new();
+    let bits = |line: &str| sandbox.json(line)["witness_bits"].as_u64().unwrap();
+    let hmac = "count mac --cipher hmac-sha256 --system vole";
+    assert!(bits(&format!("{hmac} --bytes 5000")) > 79 * 20_000);
+    assert!(bits("count aead --cipher aes-128-gcm --system vole --bytes 1000000") > 128);
+    sandbox.fails(&format!("{hmac} --bytes 32001"), 2, "32000");
+    sandbox.fails(&format!("{hmac} --mode cmac"), 2, "no --mode");
+}
+
+#[test]
+fn a_secret_that_only_starts_as_hex_is_not_cut_short() {
+    let sandbox = Sandbox::new();
+    sandbox.write("message", "hello");
+    let prove = "prove mac --cipher hmac-sha256 --key secret --message message -o p";
+    for secret in ["cafe#babe", "ab12//Zx=="] {
+        sandbox.write("secret", secret);
+        sandbox.fails(prove, 2, "--key-bytes");
+    }
+}
+
+#[test]
+fn a_passphrase_typed_as_an_argument_is_not_repeated() {
+    let sandbox = Sandbox::new();
+    for command in ["prove age file", "seal file", "open file"] {
+        for mistake in ["--passphrase hunter2", "--passphrase=hunter2 --json"] {
+            let line = format!("{command} -o out {mistake}");
+            let output = sandbox.command(&line).output().unwrap();
+            let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+            assert_eq!(output.status.code(), Some(2));
+            assert!(said.contains("--passphrase-file") && !said.contains("hunter2"));
+        }
     }
 }

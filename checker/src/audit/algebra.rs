@@ -45,6 +45,10 @@ pub fn excludes_zero_by_zero(
     let mut opened = BTreeMap::new();
     let mut reached: BTreeSet<_> = division.divisor.wires().collect();
     for depth in 0..DEPTH {
+        if depth > 0 {
+            reached.extend(division.dividend.wires());
+            reached.extend(opened.values().flat_map(|c: &&Constraint| c.wires()));
+        }
         let before = opened.len();
         ring.budget.spend(4 * reached.len())?;
         opened.extend(reached.iter().filter_map(|&wire| product(wire)));
@@ -55,8 +59,6 @@ pub fn excludes_zero_by_zero(
         {
             return Some(());
         }
-        reached.extend(division.dividend.wires());
-        reached.extend(opened.values().flat_map(|constraint| constraint.wires()));
     }
     None
 }

@@ -71,3 +71,16 @@ fn only_a_custom_instance_that_falls_short_draws_a_warning() {
         assert_eq!(warning(enough), None);
     }
 }
+
+#[test]
+fn tinyjambu_has_a_key_for_any_fixed_point_and_draws_a_warning() {
+    let cipher: Cipher = "tinyjambu-p1024".parse().unwrap();
+    let parse = |text| cipher.block_domain().parse(text).unwrap();
+    let key = keyproof_ciphers::Key::new(parse("e088da03c2abac20a4a8bc21a4a9e820"));
+    let block = parse("00112233445566778899aabbccddeeff");
+    assert_eq!(
+        cipher.with_key(&key).unwrap().encrypt(&block).unwrap(),
+        block
+    );
+    assert!(cipher.warning().unwrap().contains("anyone can"));
+}

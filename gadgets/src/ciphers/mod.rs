@@ -7,9 +7,10 @@
 //!
 //! 1. Put 12 vectors from the designers' code in `vectors/NAME.json`.
 //! 2. Write the software in `ciphers/src/`, as `lightweight/present.rs` does. Give it a variant of
-//!    `Algorithm`, with its name and sizes, in `cipher.rs`.
-//! 3. Write the gadget here, from the paper and not from the software, with `xor`, `and`, `lookup`
-//!    and `multiply_matrix`. Name each step, call `end_round` after each round, and add its arm to
+//!    `Algorithm`, with its name and sizes, in `cipher.rs`. One that is only there to compare costs
+//!    is a `Candidate` instead, or joins `Permutation::FURTHER`, and skips step 4.
+//! 3. Write the gadget here, from the paper and not from the software, with `xor`, `bare_and`,
+//!    `lookup` and `multiply_matrix`. Name each step, call `end_round` after each round, and add its arm to
 //!    `encryption`. Give no thought to cost: the lowerings see to that. If you know a better circuit
 //!    for a table, attach it with `Table::with_circuit`.
 //! 4. Add a row to the table in `ciphers/src/instances.rs`. Every statement, proof system and test

@@ -4,7 +4,7 @@ use keyproof_ciphers::lightweight::saturnin::{SBOXES, constants};
 
 use super::bytes::{end_round, load, store};
 use super::sboxes::{nibble_table, on_columns};
-use super::words::{constant, rotate_left};
+use super::words::{constant, rotate_left, xor_words};
 use crate::netlist::{Bit, Netlist};
 
 type Registers = Vec<Vec<Bit>>;
@@ -13,7 +13,7 @@ type Registers = Vec<Vec<Bit>>;
 pub(super) fn encrypt(net: &mut Netlist, key: &[Bit], plaintext: &[Bit]) -> Vec<Bit> {
     let (sigma, rc, k) = (SBOXES.map(nibble_table), constants(), load(key, 16));
     let rotated: Registers = k.iter().map(|register| rotate_left(register, 11)).collect();
-    let mut x = add(net.step("key"), &load(plaintext, 16), &k);
+    let mut x = xor_words(net.step("key"), &load(plaintext, 16), &k);
     for round in 0..2 * rc.len() {
         net.begin_round(round);
         for (g, group) in x.chunks_mut(4).enumerate() {
@@ -32,7 +32,7 @@ pub(super) fn encrypt(net: &mut Netlist, key: &[Bit], plaintext: &[Bit]) -> Vec<
             for (i, rc) in [0, 8].into_iter().zip(rc[round / 2]) {
                 x[i] = net.xor_each(&x[i], &constant(rc.into(), 16));
             }
-            x = add(net.step("key"), &x, key);
+            x = xor_words(net.step("key"), &x, key);
         }
         end_round(net, &x);
     }
@@ -54,24 +54,22 @@ fn shift_rows(x: &[Vec<Bit>], span: usize, times: usize) -> Registers {
 /// The MDS matrix, as the specification's circuit.
 fn mix_columns(net: &mut Netlist, x: &[Vec<Bit>]) -> Registers {
     net.step("MC");
-    let (a, c) = (add(net, &x[..4], &x[4..8]), add(net, &x[8..12], &x[12..]));
+    let (a, c) = (
+        xor_words(net, &x[..4], &x[4..8]),
+        xor_words(net, &x[8..12], &x[12..]),
+    );
     let (b, d) = (alpha(net, &x[4..8]), alpha(net, &x[12..]));
-    let (b, d) = (add(net, &b, &c), add(net, &d, &a));
+    let (b, d) = (xor_words(net, &b, &c), xor_words(net, &d, &a));
     let [a, c] = [(a, &b), (c, &d)].map(|(group, next)| {
         let once = alpha(net, &group);
         let twice = alpha(net, &once);
-        add(net, &twice, next)
+        xor_words(net, &twice, next)
     });
-    let (b, d) = (add(net, &b, &c), add(net, &d, &a));
+    let (b, d) = (xor_words(net, &b, &c), xor_words(net, &d, &a));
     [a, b, c, d].concat()
 }
 
 /// (x_0, x_1, x_2, x_3) becomes (x_1, x_2, x_3, x_0 + x_1).
 fn alpha(net: &mut Netlist, x: &[Vec<Bit>]) -> Registers {
     [&x[1..], &[net.xor_each(&x[0], &x[1])]].concat()
-}
-
-fn add(net: &mut Netlist, left: &[Vec<Bit>], right: &[Vec<Bit>]) -> Registers {
-    let pairs = left.iter().zip(right);
-    pairs.map(|(a, b)| net.xor_each(a, b)).collect()
 }

@@ -4,7 +4,7 @@ use keyproof_ciphers::lightweight::simeck::{
     ACE_STEPS, ace_constants, box_rounds, sliscp_constants,
 };
 
-use super::words::{and, constant, join, rotate_left, split, xor};
+use super::words::{bare_and, constant, join, rotate_left, split, xor};
 use crate::netlist::{Bit, Netlist, Word};
 
 /// All 16 steps.
@@ -50,7 +50,7 @@ fn simeck_box(net: &mut Netlist, block: &[Bit], rc: u8) -> Vec<Bit> {
     let mut x: Vec<Vec<Bit>> = block.chunks(half).map(Vec::from).collect();
     for j in 0..box_rounds(block.len()) {
         let gamma = constant(!1 | u64::from(rc >> j), half);
-        let product = and(net, &rotate_left(&x[j + 1], 5), &x[j + 1]);
+        let product = bare_and(net, &rotate_left(&x[j + 1], 5), &x[j + 1]);
         x.push(xor(
             net,
             &[&product, &rotate_left(&x[j + 1], 1), &x[j], &gamma],

@@ -60,7 +60,7 @@ pub(super) fn decrypt(net: &mut Netlist, tweakey: &[Bit], ciphertext: &[Bit]) ->
 /// A quarter of the S-box, and its own inverse: x_4 takes NOR(x_7, x_6), and x_0 NOR(x_3, x_2).
 fn add_nors(net: &mut Netlist, x: &mut [Bit]) {
     for i in [0, 4] {
-        let nor = net.step("SubCells").and(!x[i + 3], !x[i + 2]);
+        let nor = net.step("SubCells").bare_and(!x[i + 3], !x[i + 2]);
         x[i] = net.xor([x[i], nor]);
     }
 }

@@ -1,18 +1,10 @@
 //! Sparkle. Words 2i and 2i + 1 of the state are the branch (x_i, y_i).
 
-use std::sync::{Arc, LazyLock};
-
 use keyproof_ciphers::lightweight::sparkle::{CONSTANTS, ROTATIONS};
 
 use super::bytes::{end_round, load, store};
 use super::words::{constant, rotate_right, xor};
-use crate::netlist::{Bit, Netlist, Table};
-
-/// From three bits to their sum and their carry, which takes one AND.
-static FULL_ADDER: LazyLock<Arc<Table>> = LazyLock::new(|| {
-    let counts = (0u8..8).map(|bits| bits.count_ones() as u8);
-    Arc::new(Table::new(counts, 2).expect("an adder is a table"))
-});
+use crate::netlist::{Bit, Netlist};
 
 /// The first `steps` steps, on 4, 6 or 8 branches.
 pub(super) fn permute(net: &mut Netlist, steps: usize, state: &[Bit]) -> Vec<Bit> {
@@ -38,13 +30,14 @@ fn alzette(net: &mut Netlist, branch: &mut [Vec<Bit>], c: &[Bit]) {
     }
 }
 
-/// The sum modulo 2^32, with a ripple of 31 carries.
+/// The sum modulo 2^32, with a ripple of 31 carries. A carry is c + (a + c)(b + c).
 fn add(net: &mut Netlist, a: &[Bit], b: &[Bit]) -> Vec<Bit> {
-    let (mut sum, mut carry) = (vec![net.xor([a[0], b[0]])], net.and(a[0], b[0]));
-    for i in 1..31 {
-        let digits = net.lookup(&FULL_ADDER, &[a[i], b[i], carry]);
-        sum.push(digits[0]);
-        carry = digits[1];
+    let (mut sum, mut carry) = (Vec::with_capacity(32), Bit::ZERO);
+    for i in 0..31 {
+        let [x, y] = [a[i], b[i]].map(|bit| net.xor([bit, carry]));
+        sum.push(net.xor([x, b[i]]));
+        let product = net.bare_and(x, y);
+        carry = net.xor([carry, product]);
     }
     sum.push(net.xor([a[31], b[31], carry]));
     sum

@@ -5,7 +5,7 @@ use keyproof_ciphers::lightweight::spook::{ROUND_CONSTANTS, SBOX};
 
 use super::bytes::{end_round, load, store};
 use super::sboxes::{nibble_table, on_columns};
-use super::words::{rotate_right, xor};
+use super::words::{rotate_right, xor, xor_words};
 use crate::netlist::{Bit, Netlist};
 
 type Rows = Vec<Vec<Bit>>;
@@ -81,9 +81,7 @@ fn tweakeys(net: &mut Netlist, key: &[Bit]) -> [Rows; 3] {
 }
 
 fn add(net: &mut Netlist, left: &[Vec<Bit>], right: &[Vec<Bit>]) -> Rows {
-    net.step("tweakey");
-    let pairs = left.iter().zip(right);
-    pairs.map(|(a, b)| net.xor_each(a, b)).collect()
+    xor_words(net.step("tweakey"), left, right)
 }
 
 fn add_constant(bundle: &mut [Vec<Bit>], round: usize, column: usize) {

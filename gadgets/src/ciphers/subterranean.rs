@@ -2,7 +2,7 @@
 
 use keyproof_ciphers::lightweight::subterranean::BITS;
 
-use super::words::{and, rotate_right, swap_bytes, xor};
+use super::words::{bare_and, rotate_right, swap_bytes, xor};
 use crate::netlist::{Bit, Netlist, Word};
 
 /// One round. The spare bits of the last byte pass through.
@@ -11,7 +11,7 @@ pub(super) fn round(net: &mut Netlist, state: &[Bit]) -> Vec<Bit> {
     let (s, spare) = bits.split_at(BITS);
     net.begin_round(0);
     let negated: Vec<Bit> = s.iter().map(|&bit| !bit).collect();
-    let product = and(
+    let product = bare_and(
         net.step("chi"),
         &rotate_right(&negated, 1),
         &rotate_right(s, 2),

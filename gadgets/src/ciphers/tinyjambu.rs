@@ -31,7 +31,7 @@ fn update(net: &mut Netlist, k: &[Bit], mut stream: Vec<Bit>, steps: usize) -> V
         // From the zero state, s_70 is a constant for the first 58 steps.
         let product = match s[70] {
             zero if zero == Bit::ZERO => zero,
-            bit => net.and(bit, s[85]),
+            bit => net.bare_and(bit, s[85]),
         };
         stream.push(net.xor([s[0], s[47], !product, s[91], k[i % 128]]));
     }

@@ -30,6 +30,18 @@ pub(crate) fn and(net: &mut Netlist, left: &[Bit], right: &[Bit]) -> Vec<Bit> {
         .collect()
 }
 
+/// Each is a [`Netlist::bare_and`].
+pub(crate) fn bare_and(net: &mut Netlist, left: &[Bit], right: &[Bit]) -> Vec<Bit> {
+    let pairs = left.iter().zip(right);
+    pairs.map(|(&a, &b)| net.bare_and(a, b)).collect()
+}
+
+/// The XORs of two lists of words.
+pub(crate) fn xor_words(net: &mut Netlist, left: &[Vec<Bit>], right: &[Vec<Bit>]) -> Vec<Vec<Bit>> {
+    let pairs = left.iter().zip(right);
+    pairs.map(|(a, b)| net.xor_each(a, b)).collect()
+}
+
 /// Replaces bit z of each word, for every z, by the image of those bits under `sbox`.
 pub(crate) fn across(words: &mut [Vec<Bit>], mut sbox: impl FnMut(&[Bit]) -> Vec<Bit>) {
     for z in 0..words[0].len() {

@@ -5,9 +5,20 @@ use std::sync::{Arc, LazyLock};
 use keyproof_ciphers::{BitMatrix, Domain, Value};
 
 use super::{Bit, Element, Gate, Netlist, Summand, Table, Word, constant_bits};
+use crate::boolean::Circuit;
 
 static AND: LazyLock<Arc<Table>> =
     LazyLock::new(|| Arc::new(Table::new([0u8, 0, 0, 1], 1).expect("AND is a table")));
+
+static BARE_AND: LazyLock<Arc<Table>> = LazyLock::new(|| {
+    Arc::new(Table::clone(&AND).with_circuit(|_| {
+        let mut gates = Circuit::new(&[2]);
+        let factors = gates.input(0);
+        let product = gates.and(factors[0], factors[1]);
+        gates.output(vec![product]);
+        gates
+    }))
+});
 
 impl Netlist {
     /// The XOR of any number of bits.
@@ -40,6 +51,12 @@ impl Netlist {
     /// The AND of two bits.
     pub fn and(&mut self, left: Bit, right: Bit) -> Bit {
         self.lookup(&AND, &[left, right])[0]
+    }
+
+    /// The same, exported as one gate. [`and`](Self::and) is exported with an XOR beside its AND,
+    /// and released exports keep their bytes.
+    pub(crate) fn bare_and(&mut self, left: Bit, right: Bit) -> Bit {
+        self.lookup(&BARE_AND, &[left, right])[0]
     }
 
     /// The product over GF(2) of a matrix and a column of bits.

@@ -41,8 +41,8 @@ pub(super) fn majority(net: &mut Netlist, mut bits: [Bit; 3]) -> Bit {
     match bits {
         [x, y, _] if x == y => x,
         [x, y, z] if x == !y => z,
-        [Bit::ZERO, y, z] => net.and(y, z),
-        [Bit::ONE, y, z] => !net.and(!y, !z),
+        [Bit::ZERO, y, z] => net.bare_and(y, z),
+        [Bit::ONE, y, z] => !net.bare_and(!y, !z),
         _ => net.lookup(&MAJORITY, &bits)[0],
     }
 }

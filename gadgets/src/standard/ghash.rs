@@ -36,7 +36,7 @@ pub fn hash(net: &mut Netlist, subkey: &[Bit], blocks: &[Bit]) -> Vec<Bit> {
 /// The product of two polynomials of 2^n coefficients each, from three of half the size.
 fn karatsuba(net: &mut Netlist, left: &[Bit], right: &[Bit]) -> Vec<Bit> {
     if let ([a], [b]) = (left, right) {
-        return vec![net.and(*a, *b)];
+        return vec![net.bare_and(*a, *b)];
     }
     let half = left.len() / 2;
     let ((a, b), (c, d)) = (left.split_at(half), right.split_at(half));

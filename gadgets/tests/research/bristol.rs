@@ -1,4 +1,4 @@
-use keyproof_ciphers::Cipher;
+use keyproof_ciphers::{Cipher, Permutation};
 use keyproof_gadgets::boolean::Circuit;
 use keyproof_gadgets::{Error, ciphers};
 use rand::Rng;
@@ -89,6 +89,14 @@ fn sharing_beats_the_published_aes_circuit_and_thins_dense_matrices() {
             assert_eq!(found, [hex(&ciphertext)]);
         }
     }
+}
+
+#[test]
+fn and_gates_bring_no_xors_with_them() {
+    // The lightweight paper's Table 2 has 27,648 XORs for ACE, and 17,760 for Gimli.
+    let gates = |design| Circuit::from_netlist(&ciphers::permutation(design).unwrap()).unwrap();
+    assert_eq!(gates(Permutation::Ace).xors(), 27_648);
+    assert!(gates(Permutation::Gimli).with_shared_xors().unwrap().xors() <= 17_760);
 }
 
 #[test]

@@ -51,6 +51,17 @@ impl Message {
         })
     }
 
+    /// Many libraries write the tag after the ciphertext.
+    pub(crate) fn ends_with(&self, tag: &Block) -> Result<bool, Error> {
+        let Some(start) = self.ciphertext_bytes.checked_sub(16) else {
+            return Ok(false);
+        };
+        let mut last = [0; 16];
+        (self.ciphertext.open_at(start)?.read_exact(&mut last))
+            .map_err(self.ciphertext.failed())?;
+        Ok(last == *tag)
+    }
+
     /// Hands over all that GHASH takes, in order, and returns a hash of it.
     pub(crate) fn read(&self, mut visit: impl FnMut(Piece)) -> Result<[u8; 32], Error> {
         let mut hasher = blake3::Hasher::new_derive_key("keyproof 1 gcm message");

@@ -18,11 +18,14 @@ pub fn parse_secret(text: &str, domain: Domain) -> Result<Value, String> {
     Ok(value(&lines, domain)?.0)
 }
 
-/// The same for a string of any number of bytes, in hex.
+/// The same for a string of any number of bytes, in hex. No length would show that one was cut short,
+/// so here a comment must start a word.
 #[doc(hidden)]
 pub fn parse_secret_bytes(text: &str) -> Result<Zeroizing<Vec<u8>>, String> {
-    let is_mark = |c: char| c.is_whitespace() || c == ':' || c == ',';
-    let groups = meaningful_lines(text).flat_map(|line| line.split(is_mark));
+    let is_comment = |word: &str| word.starts_with('#') || word.starts_with("//");
+    let lines = text.split(['\r', '\n']).map(str::split_whitespace);
+    let words = lines.flat_map(|words| words.take_while(|word| !is_comment(word)));
+    let groups = words.flat_map(|word| word.split([':', ',']));
     let mut digits = Zeroizing::new(String::with_capacity(text.len()));
     for group in groups.map(bare) {
         if !group.bytes().all(|digit| digit.is_ascii_hexdigit()) {

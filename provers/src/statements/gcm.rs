@@ -105,9 +105,10 @@ pub(crate) fn request(
     })?;
     let unmasked: Zeroizing<Block> = Zeroizing::new(std::array::from_fn(|at| tag[at] ^ mask[at]));
     if hash.verify((&*unmasked).into()).is_err() {
-        return Err(Error::WrongKey(
-            "it does not give this message this tag".into(),
-        ));
+        return Err(Error::WrongKey(match message.ends_with(&tag)? {
+            true => "the file ends with the tag, and must hold the ciphertext alone".into(),
+            false => "it does not give this tag for this nonce, associated data and ciphertext; any of them may be the wrong one".into(),
+        }));
     }
     let quote = (quoter.finish(gcm.ciphertext_bytes)).map_err(Error::Usage)?;
 

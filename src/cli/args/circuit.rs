@@ -109,23 +109,27 @@ impl Lengths {
         }
     }
 
-    /// Refuses a length that the function does not have.
-    pub fn shape(&self, function: Function) -> Outcome<Shape> {
+    /// The bytes of each string. Refuses a length that the function does not have.
+    pub fn of(&self, function: Function) -> Outcome<impl Fn(Length) -> u64> {
         let options = self.options();
         for (option, length, given) in options {
             if given.is_some() && !function.has(length) {
                 return Err(Failure::usage(format!("{function} takes no {option}")));
             }
         }
-        Ok(function.shape_with(|length| {
+        Ok(move |length| {
             let given = options.iter().find(|option| option.1 == length);
             let usual = match length {
                 Length::Message | Length::Secret => USUAL_BYTES,
                 _ => 0,
             };
-            let bytes = given.and_then(|option| option.2).unwrap_or(usual);
-            bytes.try_into().unwrap_or(usize::MAX)
-        })?)
+            given.and_then(|option| option.2).unwrap_or(usual)
+        })
+    }
+
+    pub fn shape(&self, function: Function) -> Outcome<Shape> {
+        let bytes = self.of(function)?;
+        Ok(function.shape_with(|length| bytes(length).try_into().unwrap_or(usize::MAX))?)
     }
 
     pub fn aead(&self) -> Outcome<Statement> {

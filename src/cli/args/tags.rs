@@ -22,6 +22,10 @@ pub fn parse_gcm_nonce(text: &str) -> Outcome<Vec<u8>> {
     exactly("--nonce", "a GCM nonce", 96, text)
 }
 
+pub fn is_ascon_nonce(text: &str) -> bool {
+    parse_secret_bytes(text).is_ok_and(|bytes| bytes.len() == 16)
+}
+
 pub fn parse_gcm_tag(text: &str) -> Outcome<Vec<u8>> {
     exactly("--tag", "a GCM tag", 128, text)
 }

@@ -4,6 +4,7 @@
 //! two wires are the same sum if they have the same label. The labels come from the circuit's own
 //! hash, so a circuit cannot be written to make two of them collide.
 
+mod absorb;
 mod graph;
 mod pairs;
 mod walk;
@@ -27,7 +28,8 @@ impl Circuit {
             let reason = format!("XORs are shared in at most {MAX_GATES} gates");
             return Err(Error::TooLarge(reason));
         }
-        let paired = pairs::with_shared_pairs(&self.simplified());
+        let absorbed = absorb::with_absorbed_factors(&self.simplified());
+        let paired = pairs::with_shared_pairs(&absorbed.simplified());
         let mut shared = Shared::new(&paired.simplified());
         walk::walk(&mut shared.graph);
         Ok(shared.into_circuit(&self.input_widths).simplified())
