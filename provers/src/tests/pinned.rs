@@ -7,7 +7,6 @@ use std::collections::HashMap;
 use keyproof_ciphers::modes::MacMode;
 use keyproof_ciphers::{Cipher, Permutation};
 use keyproof_gadgets::boolean::Circuit;
-use keyproof_gadgets::vole::Lowering;
 use rayon::prelude::*;
 
 use crate::groth16::Curve;
@@ -21,8 +20,7 @@ fn digest(statement: &Statement, system: System) -> blake3::Hash {
         return halo2::circuit_digest(statement);
     }
     if system == System::Vole {
-        let program = Lowering::default().compile(&statement.netlist().unwrap());
-        return program.unwrap().digest().into();
+        return statement.vole_program().unwrap().digest().into();
     }
     let mut hasher = std::io::BufWriter::new(blake3::Hasher::new());
     statement.r1cs(system).unwrap().write(&mut hasher).unwrap();
