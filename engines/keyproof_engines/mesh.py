@@ -78,6 +78,8 @@ class Mesh:
         )
         with suppress(asyncio.TimeoutError):
             await asyncio.wait_for(closed, self._timeout if is_success else HANG_UP_GRACE)
+        # The work must reap its child before the loop ends, since that cancels it a second time.
+        await asyncio.wait([task], timeout=self._timeout)
         if not is_done and self.failure is not None:
             raise self.failure
         return task.result()
