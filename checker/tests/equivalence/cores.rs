@@ -84,6 +84,7 @@ fn a_reversed_order_is_named() {
 }
 
 #[test]
+#[ignore = "second tier"]
 fn random_inputs_go_on_past_one_batch_and_follow_the_seed() {
     let mut bench = Bench::giving(Rtl, "right ^ (plaintext[11:0] == 12'h5a5)");
     assert_eq!(bench.finding().status, Status::Sampled);

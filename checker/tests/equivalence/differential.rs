@@ -85,6 +85,7 @@ fn compare(seeds: Range<u64>) -> Tally {
 }
 
 #[test]
+#[ignore = "second tier"]
 fn verdicts_agree_with_simulation() {
     compare(0..4);
 }

@@ -27,7 +27,8 @@ export const VECTOR_CIPHERS = readdirSync(packagePath("vectors"))
   .map((file) => file.replace(/\.json$/, ""))
   .filter(
     (name) =>
-      /^(aes-(128|256)|lowmc|speedy|mimc)/.test(name) && !/-(hash|feistel|cmac|cbc-mac|gcm|rounds)$/.test(name),
+      /^(aes-(128|256)|lowmc|speedy|mimc)/.test(name) &&
+      !/-(hash|feistel|cmac|cbc-mac|gcm|rounds)$/.test(name),
   );
 
 /** LowMC instances whose matrices take seconds to generate. */
