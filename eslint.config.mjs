@@ -3,7 +3,7 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["build", "dist", "target"] },
+  { ignores: ["build", "dist", "target", "engines"] },
   {
     files: ["typescript/**/*.ts", "page/**/*.ts", "examples/**/*.ts", "benches/**/*.ts", "scripts/*.ts"],
     extends: [js.configs.recommended, typescript.configs.recommendedTypeChecked],
