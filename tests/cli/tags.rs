@@ -278,6 +278,19 @@ fn a_secret_that_only_starts_as_hex_is_not_cut_short() {
 }
 
 #[test]
+fn spaces_around_a_secret_are_kept_and_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("message", "what do ya want for nothing?");
+    // Case 2 of RFC 4231.
+    let prove = "prove mac --cipher hmac-sha256 --key-bytes secret --message message -o p \
+                 --tag 5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843";
+    sandbox.write("secret", "Jefe \n");
+    sandbox.fails(prove, 1, "white space");
+    sandbox.write("secret", "Jefe\n");
+    sandbox.ok(prove);
+}
+
+#[test]
 fn a_passphrase_typed_as_an_argument_is_not_repeated() {
     let sandbox = Sandbox::new();
     for line in [

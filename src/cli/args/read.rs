@@ -8,7 +8,7 @@ use keyproof::gadgets::host;
 use keyproof::provers::{Error, Source, parse_secret, parse_secret_bytes, secret_line};
 use zeroize::Zeroizing;
 
-use crate::cli::{Failure, Outcome};
+use crate::cli::{Failure, Outcome, Ui};
 
 /// Reads a whole file, and refuses one over `limit` bytes.
 pub fn read_bytes(path: &Path, limit: u64) -> Outcome<Vec<u8>> {
@@ -73,8 +73,14 @@ pub fn read_secret_hex(option: &str, path: &Path, advice: &str) -> Outcome<Zeroi
 }
 
 /// Reads a secret that is one line of text.
-pub fn read_secret_line(option: &str, path: &Path) -> Outcome<Zeroizing<Vec<u8>>> {
-    secret_line(&read_secret_file(option, path)?).map_err(bad_secret(option))
+pub fn read_secret_line(option: &str, path: &Path, ui: &Ui) -> Outcome<Zeroizing<Vec<u8>>> {
+    let line = secret_line(&read_secret_file(option, path)?).map_err(bad_secret(option))?;
+    if line.trim_ascii().len() != line.len() {
+        ui.warn(format!(
+            "the file that {option} names has white space around its secret, which counts as part of it"
+        ));
+    }
+    Ok(line)
 }
 
 /// Reads hex, and names the option if it is refused.

@@ -46,7 +46,7 @@ impl Args {
 
     fn secret(&self, ui: &Ui) -> Outcome<Secret> {
         if let Some(path) = &self.passphrase_file {
-            let line = read_secret_line("--passphrase-file", path)?;
+            let line = read_secret_line("--passphrase-file", path, ui)?;
             let text = str::from_utf8(&line)
                 .map_err(|_| Failure::usage("the passphrase file is not UTF-8 text"))?;
             return Ok(Secret::passphrase(text));

@@ -77,7 +77,7 @@ impl Args {
                 let advice = "; if it holds the secret itself, use --key-bytes";
                 (path, read_secret_hex("--key", path, advice)?)
             }
-            (_, Some(path)) => (path, read_secret_line("--key-bytes", path)?),
+            (_, Some(path)) => (path, read_secret_line("--key-bytes", path, ui)?),
             (None, None) => return Err(Failure::usage("give --key or --key-bytes")),
         };
         if secret.is_empty() {
