@@ -322,7 +322,7 @@ fn claims_hold_on_random_systems() {
 }
 
 #[test]
-#[ignore = "second tier"]
+#[ignore = "a sweep"]
 fn claims_hold_on_many_more_random_systems() {
     compare(5_000..50_000);
 }

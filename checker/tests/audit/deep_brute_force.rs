@@ -187,7 +187,7 @@ fn claims_hold_on_random_divisions_and_ranges() {
 }
 
 #[test]
-#[ignore = "second tier"]
+#[ignore = "a sweep"]
 fn claims_hold_on_many_more_random_divisions_and_ranges() {
     compare(80..1_000);
 }

@@ -92,7 +92,7 @@ fn verdicts_agree_with_simulation() {
 
 /// `KEYPROOF_MODULES` sets how many.
 #[test]
-#[ignore = "second tier"]
+#[ignore = "a sweep"]
 fn many_more_verdicts_agree_with_simulation() {
     let end = std::env::var("KEYPROOF_MODULES").map_or(24, |count| count.parse().unwrap());
     let tally = compare(4..end);

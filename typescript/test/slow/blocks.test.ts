@@ -1,4 +1,4 @@
-/** Every published `block` circuit at full size, against the vectors, the manual and the Rust build. */
+/** The published `block` circuits at full size, against the vectors, the manual and the Rust build. */
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -13,7 +13,10 @@ import { vectors } from "../support/vectors.ts";
 
 test("the manual lists every shipped cipher", () => assert.equal(PUBLISHED_COUNTS.length, 12));
 
-for (const { name, o1, o2 } of PUBLISHED_COUNTS) {
+// One bit cipher of each family, or all of them for `scripts/test --sweep`.
+const names = process.env.KEYPROOF_SWEEP ? /./ : /^(aes-128|lowmc-129-129-43-4|speedy-7-192|mimc)/;
+
+for (const { name, o1, o2 } of PUBLISHED_COUNTS.filter(({ name }) => names.test(name))) {
   const cipher = cipherNamed(name);
   const source = circuitSource({ kind: "block", cipher });
   // A bit cipher takes one curve at each level, which halves the compiling.
