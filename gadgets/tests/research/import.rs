@@ -107,7 +107,7 @@ fn version_2_finds_an_sbox_whose_outputs_are_mixed_with_a_key() {
 fn regrouping_keeps_the_function_of_random_sums() {
     let sbox = Circuit::from_bristol(include_str!("mixed_outputs.txt")).unwrap();
     let (random, mut regrouped) = (&mut seeded(12), 0);
-    for sample in 0..8 {
+    for sample in 0..48 {
         // Two S-boxes feed random sums, of which some are read again and some are outputs.
         let mut gates = Gates(Circuit::new(&[8, 8]), Vec::new());
         let (x, y) = (gates.0.input(0), gates.0.input(1));
@@ -119,7 +119,7 @@ fn regrouping_keeps_the_function_of_random_sums() {
         for _ in 0..30 {
             let pools = [
                 &bits,
-                if sample % 2 == 1 && random.gen_bool(0.3) {
+                if sample >= 4 && random.gen_bool(0.3) {
                     &products
                 } else {
                     &bits
@@ -129,9 +129,15 @@ fn regrouping_keeps_the_function_of_random_sums() {
             bits.push(circuit.xor(a, b));
         }
         circuit.output(bits.split_off(26));
-        let netlist = circuit.to_tuned_netlist("sums", &Tuning::V2).unwrap();
-        let released = circuit.to_netlist("sums").unwrap();
-        regrouped += usize::from(byte_tables(&netlist) > byte_tables(&released));
+        // Two S-boxes are too few for VOLE to make tables of, so only the slower importer shows a gain.
+        let netlist = if sample < 8 {
+            let netlist = circuit.to_tuned_netlist("sums", &Tuning::V2).unwrap();
+            let released = circuit.to_netlist("sums").unwrap();
+            regrouped += usize::from(byte_tables(&netlist) > byte_tables(&released));
+            netlist
+        } else {
+            circuit.to_vole_netlist("sums", &Tuning::V2)
+        };
         for _ in 0..16 {
             let inputs = random_inputs(&circuit, random);
             let found = netlist.evaluate::<Fr>(&inputs).unwrap();
